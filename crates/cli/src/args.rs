@@ -22,8 +22,8 @@ pub(crate) struct Cli {
     /// More rules, which beat the plugins' own
     #[arg(long, global = true, value_name = "FILE")]
     pub rules: Vec<PathBuf>,
-    /// Load a plugin from a shared library; it replaces a built-in one of the same name
-    #[arg(long, global = true, value_name = "FILE")]
+    /// Load a plugin from a shared library, or each in a folder; it replaces a built-in one of the same name
+    #[arg(long, global = true, value_name = "PATH")]
     pub plugin_path: Vec<PathBuf>,
     /// Log each request to standard error, without headers, bodies or secrets
     #[arg(long, short, global = true)]

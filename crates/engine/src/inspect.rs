@@ -1,5 +1,9 @@
 //! What the host needs for import, undo and `trueup rules`. Not part of the stable API.
 
+use serde_json::Value;
+
+use crate::copy::Copier;
+use crate::custom::Side;
 use crate::doc::Node;
 pub use crate::export::Export;
 use crate::export::Exporter;
@@ -18,6 +22,32 @@ pub struct RuleText {
     pub when: Vec<String>,
     pub facts: Vec<(&'static str, String)>,
     pub why: String,
+}
+
+/// Both sides of a comparison with their secrets hidden, and those secrets.
+pub struct Shown {
+    pub reply: Value,
+    /// The reply without its read-only values.
+    pub have: Value,
+    pub want: Value,
+    pub secrets: Vec<String>,
+}
+
+pub fn shown(
+    engine: &Engine,
+    resource: &Resource<'_>,
+    live: Option<Node<'_>>,
+) -> Result<Shown, Problem> {
+    engine.with_root(resource, live, |root, _| {
+        let mut secrets = Vec::new();
+        let copy = |mut copier: Copier<'_>, node: Option<Node<'_>>| {
+            node.and_then(|node| copier.copy(node, root)).unwrap_or_default()
+        };
+        let reply = copy(Copier::plain(Side::Have).hiding(Some(&mut secrets)), live);
+        let have = copy(Copier::shown(Side::Have, &mut secrets), live);
+        let want = copy(Copier::plain(Side::Want).hiding(Some(&mut secrets)), resource.config);
+        Ok(Shown { reply, have, want, secrets })
+    })
 }
 
 /// The names that a path starts with, and whether it then goes into a list.

@@ -6,7 +6,8 @@ use std::fmt;
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Problem {
-    /// The file, or whatever else the document was named. Empty if it has no name.
+    /// The file, or whatever else the document was named. Empty if it has no name. For a
+    /// document that a program made, a path follows: `manifest at /resources[3]/state`.
     pub file: String,
     /// The line and column, counted from 1.
     pub position: Option<(u32, u32)>,

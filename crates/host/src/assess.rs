@@ -93,6 +93,9 @@ impl Assessor<'_> {
         }
 
         let report = &mut assessment.report;
+        if self.options.show_configs {
+            report.configs = Some(Box::new(self.configs(&location, have)?));
+        }
         if have.is_some()
             && action != engine::Action::Create
             && (depth != Depth::Findings || self.options.learn)

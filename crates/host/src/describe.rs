@@ -64,7 +64,7 @@ impl Assessor<'_> {
 
     /// Text that a wanted secret replaces most likely holds the secret before it, which no
     /// manifest names any more. `None` if there is no such text.
-    fn without_replaced_secrets(
+    pub(crate) fn without_replaced_secrets(
         &self,
         resource: &trueup_engine::Resource<'_>,
         have: &Doc,

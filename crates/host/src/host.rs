@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use trueup_engine::form::{Form, suggest};
-use trueup_engine::{Doc, Level, Problem, Problems, Rules, Shape};
+use trueup_engine::{Comparators, Doc, Level, Problem, Problems, Rules, Shape};
 use trueup_sdk::{Live, Table};
 
 use crate::assess::{Assessor, Depth};
-use crate::manifest::{self, Sources, files};
+use crate::manifest::{self, Source, Sources, files};
+use crate::own_comparators::OwnComparators;
 use crate::plugin::{Plugin, Vendor};
 use crate::secrets::Secrets;
 use crate::{Error, Manifest, Options, PluginInfo, Report};
@@ -20,6 +21,7 @@ pub struct Host {
     plugins: BTreeMap<String, Entry>,
     rules: Rules,
     rule_files: Vec<PathBuf>,
+    comparators: OwnComparators,
 }
 
 struct Entry {
@@ -41,18 +43,31 @@ impl Host {
         Plugin::load(path.as_ref()).map(|plugin| self.insert(plugin))
     }
 
+    /// Loads each plugin in a folder: on Linux, the files named `libtrueup_plugin_NAME.so`.
+    ///
+    /// A folder that holds none is an error. If one cannot be loaded, none is added.
+    pub fn load_plugins(&mut self, folder: impl AsRef<Path>) -> Result<(), Error> {
+        Plugin::load_folder(folder.as_ref())?.into_iter().for_each(|plugin| self.insert(plugin));
+        Ok(())
+    }
+
     /// Adds a rule file. Its rules beat the plugins' own. Add the plugins first.
     pub fn add_rules(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        let rules = Rules::parse(&files::name(path), files::read(path)?, Level::User)?;
-        if let Some((name, at)) =
-            rules.plugins().find(|(name, _)| !self.plugins.contains_key(*name))
-        {
-            return Err(self.unknown_plugin(name).at(&at.file, at.position).into());
-        }
-        self.rules.extend(&rules);
+        self.extend_rules(&Rules::parse(&files::name(path), files::read(path)?, Level::User)?)?;
         self.rule_files.push(path.to_owned());
-        self.plugins.values_mut().for_each(|entry| entry.vendor = OnceLock::new());
+        Ok(())
+    }
+
+    /// Adds rules that a program made, in the form of a rule file: a `&serde_json::Value` or a [`Doc`].
+    pub fn add_rules_from(&mut self, rules: impl Into<Doc>) -> Result<(), Error> {
+        self.extend_rules(&Rules::from_docs(&[rules.into().or_named("rules")], Level::User)?)
+    }
+
+    /// Adds comparisons written in code. A rule calls one by `comparison: host.NAME`.
+    pub fn add_comparators(&mut self, comparators: Arc<dyn Comparators>) -> Result<(), Error> {
+        self.comparators.add(&comparators)?;
+        self.forget_compiled();
         Ok(())
     }
 
@@ -69,12 +84,34 @@ impl Host {
         paths: &[impl AsRef<Path>],
         targets: &[&str],
     ) -> Result<Manifest, Error> {
-        let sources = Sources {
-            manifests: paths.iter().map(|path| path.as_ref().to_owned()).collect(),
-            rules: self.rule_files.clone(),
-            targets: targets.iter().map(|pattern| (*pattern).to_owned()).collect(),
-        };
-        Ok(manifest::read(self, sources)?)
+        let manifests = paths.iter().map(|path| path.as_ref().to_owned()).collect();
+        Ok(manifest::read(self, self.sources(manifests, targets), None)?)
+    }
+
+    /// Checks a manifest that a program made: a `&serde_json::Value` or a [`Doc`].
+    ///
+    /// Its text is taken as it stands, so `${env:NAME}` is just text. Paths in it start at the
+    /// working directory. `targets` selects as in [`read_manifest`](Self::read_manifest).
+    pub fn manifest_from(
+        &self,
+        manifest: impl Into<Doc>,
+        targets: &[&str],
+    ) -> Result<Manifest, Error> {
+        let made = manifest.into().or_named("manifest");
+        Ok(manifest::read(self, self.sources(Vec::new(), targets), Some(made))?)
+    }
+
+    /// Compares one resource, in the form that a manifest lists it in, with the body of a GET,
+    /// or null if it does not exist. Nothing is sent anywhere, and nothing is substituted.
+    pub fn diff(
+        &self,
+        plugin: &str,
+        resource: impl Into<Doc>,
+        have: impl Into<Doc>,
+        options: &Options,
+    ) -> Result<Report, Error> {
+        let (resource, have) = (resource.into().or_named("resource"), have.into().or_named("have"));
+        self.diff_sources(plugin, Source::Memory(resource), Source::Memory(have), options)
     }
 
     /// Compares a file that holds one resource with a file that holds the body of a GET, or
@@ -86,7 +123,17 @@ impl Host {
         have: impl AsRef<Path>,
         options: &Options,
     ) -> Result<Report, Error> {
-        let (resource, have) = (resource.as_ref(), have.as_ref());
+        let (resource, have) = (Source::File(resource.as_ref()), Source::File(have.as_ref()));
+        self.diff_sources(plugin, resource, have, options)
+    }
+
+    fn diff_sources(
+        &self,
+        plugin: &str,
+        resource: Source<'_>,
+        have: Source<'_>,
+        options: &Options,
+    ) -> Result<Report, Error> {
         let vendor = self.vendor(plugin)?;
         let (mut form, secrets) = (Form::default(), Secrets::default());
         let resource = manifest::read_lone_resource(resource, &vendor, &secrets, &mut form);
@@ -107,7 +154,8 @@ impl Host {
 
     pub(crate) fn vendor(&self, name: &str) -> Result<Arc<Vendor>, Problems> {
         let entry = self.plugins.get(name).ok_or_else(|| self.unknown_plugin(name))?;
-        entry.vendor.get_or_init(|| Vendor::new(&entry.plugin, &self.rules).map(Arc::new)).clone()
+        let compile = || Vendor::new(&entry.plugin, &self.rules, &self.comparators).map(Arc::new);
+        entry.vendor.get_or_init(compile).clone()
     }
 
     pub(crate) fn has_plugin(&self, name: &str) -> bool {
@@ -119,14 +167,35 @@ impl Host {
         Problem::new(format!("there is no plugin `{name}`")).help(help)
     }
 
+    fn sources(&self, manifests: Vec<PathBuf>, targets: &[&str]) -> Sources {
+        let targets = targets.iter().map(|pattern| (*pattern).to_owned()).collect();
+        Sources { manifests, rules: self.rule_files.clone(), targets }
+    }
+
+    fn extend_rules(&mut self, rules: &Rules) -> Result<(), Error> {
+        if let Some((name, at)) = rules.plugins().find(|(name, _)| !self.has_plugin(name)) {
+            return Err(self.unknown_plugin(name).at(&at.file, at.position).into());
+        }
+        self.rules.extend(rules);
+        self.forget_compiled();
+        Ok(())
+    }
+
+    fn forget_compiled(&mut self) {
+        self.plugins.values_mut().for_each(|entry| entry.vendor = OnceLock::new());
+    }
+
     fn insert(&mut self, plugin: Plugin) {
         let name = plugin.description.name.clone();
         self.plugins.insert(name, Entry { plugin: Arc::new(plugin), vendor: OnceLock::new() });
     }
 }
 
-fn read_reply(path: &Path) -> Result<Doc, Problem> {
-    let doc = Doc::from_json(&files::name(path), files::read(path)?)?;
+fn read_reply(source: Source<'_>) -> Result<Doc, Problem> {
+    let doc = match source {
+        Source::File(path) => Doc::from_json(&files::name(path), files::read(path)?)?,
+        Source::Memory(doc) => doc,
+    };
     if !matches!(doc.root().shape(), Shape::Object | Shape::Null) {
         let problem = doc.root().problem("this is not the body of a GET");
         return Err(problem.help("it must be a JSON object, or `null` for an absent resource"));

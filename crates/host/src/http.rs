@@ -29,13 +29,48 @@ pub(crate) struct Http {
     clients: [[OnceLock<Result<Client>>; 2]; 2],
 }
 
+/// A request on its way to a program's own [HTTP client](crate::Options::http).
+#[non_exhaustive]
+pub struct Outgoing<'a> {
+    /// The target's name.
+    pub target: &'a str,
+    /// Its `url` is whole, and is on the target's origin or that of its login service.
+    pub request: HttpRequest,
+    http: &'a Http,
+}
+
+impl Outgoing<'_> {
+    /// Sends it with trueup's own client, by the target's settings.
+    pub fn send(self) -> Result<HttpResponse> {
+        self.http.send(self.request)
+    }
+}
+
 impl Http {
     pub(crate) fn new(connection: Connection) -> Self {
         Self { connection, clients: Default::default() }
     }
 
-    pub(crate) fn send(&self, request: &HttpRequest, body: Vec<u8>) -> Result<HttpResponse> {
-        let url = self.resolve(request)?;
+    pub(crate) fn outgoing<'a>(
+        &'a self,
+        target: &'a str,
+        mut request: HttpRequest,
+    ) -> Result<Outgoing<'a>> {
+        request.url = self.resolve(&request)?.into();
+        Ok(Outgoing { target, request, http: self })
+    }
+
+    fn send(&self, request: HttpRequest) -> Result<HttpResponse> {
+        if tokio::runtime::Handle::try_current().is_err() {
+            return self.exchange(request);
+        }
+        // The blocking client refuses a thread that belongs to an async runtime.
+        let sent = std::thread::scope(|scope| scope.spawn(|| self.exchange(request)).join());
+        sent.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    fn exchange(&self, request: HttpRequest) -> Result<HttpResponse> {
+        let (url, body) = (self.resolve(&request)?, request.body);
         let origin = url.origin().ascii_serialization();
         let method = Method::from_bytes(request.method.as_bytes())
             .map_err(|_| Error::new(format!("`{}` is not an HTTP method", request.method)))?;

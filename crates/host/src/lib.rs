@@ -1,12 +1,14 @@
 //! Loads trueup plugins and manifests, then plans and applies.
 //!
 //! This is the library behind the `trueup` command. It never prints or exits, and knows no vendor.
+//! Its types are `Send + Sync`, and it keeps no global state. Its calls block: any thread of a
+//! tokio program may make them, but `spawn_blocking` keeps them from holding up other tasks.
 //!
 //! ```no_run
 //! use trueup_host::{Host, Options};
 //!
 //! let mut host = Host::default();
-//! host.load_plugin("plugins/libtrueup_plugin_example.so")?;
+//! host.load_plugins("plugins")?;
 //! let manifest = host.read_manifest(&["estate.yaml"], &[])?;
 //!
 //! let plan = manifest.plan(Options::default());
@@ -18,12 +20,14 @@
 //! ```
 
 mod assess;
+mod configs;
 mod describe;
 mod error;
 mod host;
 mod http;
 mod manifest;
 mod options;
+mod own_comparators;
 mod plugin;
 mod report;
 mod rule_info;
@@ -32,8 +36,10 @@ mod schema;
 mod secrets;
 mod written;
 
+pub use configs::Configs;
 pub use error::Error;
 pub use host::Host;
+pub use http::Outgoing;
 pub use manifest::Manifest;
 pub use options::{Event, Options};
 pub use plugin::PluginInfo;
@@ -43,6 +49,8 @@ pub use report::{
 };
 pub use rule_info::RuleInfo;
 pub use run::Plan;
-pub use trueup_engine::{HIDDEN, Problem, Problems};
-pub use trueup_sdk::Table;
+pub use trueup_engine::{Answer, Comparators, Doc, Field, HIDDEN, Problem, Problems, Side};
+pub use trueup_sdk::{
+    Error as HttpError, ErrorKind as HttpErrorKind, HttpRequest, HttpResponse, Table,
+};
 pub use written::{Export, Learned, SavedPlan};

@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use crate::{HttpError, HttpResponse, Outgoing};
+
 /// What to report, and how to watch and stop a run. Start from `Options::default()`.
 #[derive(Clone, Default)]
 #[non_exhaustive]
@@ -12,6 +14,8 @@ pub struct Options {
     pub explain: bool,
     /// Also list the requests that would be sent.
     pub show_requests: bool,
+    /// Also give each resource's live and wanted configuration, whole.
+    pub show_configs: bool,
     /// In an offline diff, work out what [`Report::learn`](crate::Report::learn) would record.
     pub learn: bool,
     /// Count each secret that cannot be compared as a change, so that it is written.
@@ -25,10 +29,16 @@ pub struct Options {
     pub stop_at_failure: bool,
     /// Called from any thread as work goes on.
     pub on_event: Option<Arc<Listener>>,
+    /// Sends each request in place of trueup's own HTTP client.
+    pub http: Option<Arc<HttpClient>>,
     /// Set it to stop the run: no new read or write starts, and waits end.
     pub stop: Arc<AtomicBool>,
 }
 
+/// It is called from several threads at once. Any status is a success. An error means that no
+/// reply came, and is [`Unreachable`](crate::HttpErrorKind::Unreachable) only if nothing was sent.
+/// It must follow no redirect, since a request carries credentials.
+type HttpClient = dyn Fn(Outgoing<'_>) -> Result<HttpResponse, HttpError> + Send + Sync;
 type Listener = dyn Fn(Event<'_>) + Send + Sync;
 
 /// Progress. Its text holds no secret.

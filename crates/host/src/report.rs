@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use trueup_engine::HIDDEN;
 
+use crate::Configs;
 use crate::secrets::Secrets;
 use crate::written::Lessons;
 
@@ -48,6 +49,9 @@ pub struct ResourceReport {
     /// With `show_requests`: what would be sent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub requests: Option<Vec<Request>>,
+    /// With `show_configs`: what was compared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub configs: Option<Box<Configs>>,
     /// Why the action is [`Action::Error`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -279,6 +283,7 @@ impl ResourceReport {
             return;
         }
         self.lessons.hide(secrets);
+        self.configs.iter_mut().for_each(|configs| configs.hide(secrets));
         let hide = |path: &mut String, values: [Option<&mut Value>; 2]| {
             secrets.hide(path);
             values.into_iter().flatten().for_each(|value| secrets.hide_in(value));

@@ -54,7 +54,9 @@ fn host(cli: &Cli, rule_files: &[PathBuf]) -> Result<Host, Failure> {
     host.add_plugin(Table::of::<trueup_azure::Azure>())?;
     host.add_plugin(Table::of::<trueup_bigip::BigIp>())?;
     host.add_plugin(Table::of::<trueup_f5os::F5os>())?;
-    cli.plugin_path.iter().try_for_each(|path| host.load_plugin(path))?;
+    for path in &cli.plugin_path {
+        if path.is_dir() { host.load_plugins(path) } else { host.load_plugin(path) }?;
+    }
     let failures = rule_files.iter().filter_map(|path| host.add_rules(path).err());
     let problems: Vec<_> = failures.flat_map(|error| Failure::from(error).0).collect();
     if problems.is_empty() { Ok(host) } else { Err(Failure(problems)) }

@@ -76,6 +76,18 @@ fn a_loaded_plugin_replaces_the_built_in_one_and_says_where_it_came_from() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn a_folder_loads_the_libraries_that_are_named_as_plugins() {
+    let folder = Folder::new();
+    folder.file("libother.so", library("faulty"));
+    let err = folder.run("plugins --plugin-path .").exits(2).err;
+    assert!(err.contains("holds no file named like libtrueup_plugin_NAME.so"), "{err}");
+    folder.file("libtrueup_plugin_f5os.so", library("trueup_plugin_f5os"));
+    let listed = folder.run("plugins --plugin-path .").exits(0).out;
+    assert!(listed.contains("libtrueup_plugin_f5os.so") && !listed.contains("faulty"), "{listed}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn a_file_that_is_no_usable_plugin_is_one_line() {
     let (folder, whole) = (Folder::new(), library("faulty"));
     let files = [

@@ -6,6 +6,7 @@
 mod encoding;
 mod json;
 mod node;
+mod paths;
 mod value;
 mod yaml;
 
@@ -36,6 +37,8 @@ pub struct Doc {
     line_starts: OnceLock<Vec<u32>>,
     /// The slots whose text has been replaced, in order.
     replaced: Vec<usize>,
+    /// Only in a document whose problems are placed by path.
+    parents: Option<paths::Parents>,
 }
 
 /// A scalar's text, or a container's place in the source and its number of descendants.
@@ -143,6 +146,7 @@ impl Doc {
             positions: Vec::new(),
             line_starts: OnceLock::new(),
             replaced: Vec::new(),
+            parents: None,
         }
     }
 

@@ -81,7 +81,10 @@ impl<'a> Node<'a> {
 
     /// Moves a problem to this value's place in its file.
     pub fn place(self, problem: Problem) -> Problem {
-        problem.at(&self.doc.name, self.doc.position(self.index()))
+        match &self.doc.parents {
+            Some(parents) => problem.at(&parents.place(self), None),
+            None => problem.at(&self.doc.name, self.doc.position(self.index())),
+        }
     }
 
     /// Members with their names as nodes, which have a position and compare faster.

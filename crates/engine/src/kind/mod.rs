@@ -79,6 +79,8 @@ pub struct Merged {
     pub changed: bool,
     /// The fields that differ but cannot be updated. They keep their old values in `body`.
     pub warnings: Vec<Finding>,
+    /// What changed, with secrets hidden.
+    pub changes: Vec<Finding>,
 }
 
 impl Kind {
@@ -145,6 +147,7 @@ impl Engine {
         Ok(Merged {
             changed: diff.action != Action::None,
             warnings: diff.with_verdict(Verdict::NotUpdatable).cloned().collect(),
+            changes: diff.with_verdict(Verdict::Changed).cloned().collect(),
             body: diff.body.map_or_else(|| old.clone(), |body| body.value),
         })
     }

@@ -89,9 +89,14 @@ impl std::fmt::Display for Condition {
 impl Rules {
     /// Reads a rule file, in YAML or JSON. `name` is what problems call it.
     pub fn parse(name: &str, bytes: impl Into<Vec<u8>>, level: Level) -> Result<Self, Problems> {
+        Self::from_docs(&Doc::parse(name, bytes)?, level)
+    }
+
+    /// Reads documents that each have the form of a rule file.
+    pub fn from_docs(docs: &[Doc], level: Level) -> Result<Self, Problems> {
         let mut form = Form::default();
         let mut rules = Self::default();
-        for doc in Doc::parse(name, bytes)? {
+        for doc in docs {
             form.unique_keys(doc.root());
             rules.extend(&parse::file(doc.root(), level, &mut form));
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use trueup_engine::form::{Form, Fragment, one_or_many, suggest};
 use trueup_engine::{Glob, Node, Shape};
 
-use super::parts::{Definition, Part, definitions, may_be_selected, uses_variables};
+use super::parts::{Definition, Part, definitions, may_be_selected};
 use super::settings::Layers;
 use super::substitute::Variables;
 use super::{Target, target};
@@ -83,7 +83,7 @@ impl Fleet {
         form: &mut Form,
     ) -> Vec<(usize, Fragment)> {
         let chosen = self.chosen(entry, known, form).into_iter();
-        if !uses_variables(entry) {
+        if !part.uses_variables(entry) {
             return chosen.map(|target| (target, part.root.at(entry))).collect();
         }
         chosen

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub(crate) use links::{by_id, overlap};
 pub(crate) use parts::KEYS as MANIFEST_KEYS;
-pub(crate) use reader::{finish, make_resource, read, read_lone_resource};
+pub(crate) use reader::{Source, finish, make_resource, read, read_lone_resource};
 pub(crate) use resource::{KEYS as RESOURCE_KEYS, Resource};
 pub(crate) use scope::{KEYS as SCOPE_KEYS, Scope};
 pub(crate) use target::{KEYS as TARGET_KEYS, Target};

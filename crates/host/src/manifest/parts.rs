@@ -22,6 +22,7 @@ const PER_TARGET: [&str; 2] = ["resources", "scopes"];
 pub(super) struct Part {
     pub root: Fragment,
     pub folder: PathBuf,
+    is_literal: bool,
 }
 
 /// `None` if a file cannot be parsed: what it defines is then unknown, and the other files
@@ -54,6 +55,12 @@ pub(super) fn load(
     Some(parts)
 }
 
+/// The same for a manifest that a program made.
+pub(super) fn load_literal(doc: Doc, form: &mut Form) -> Option<Vec<Part>> {
+    let part = Part::literal(doc, form);
+    part.has_known_keys(form).then(|| vec![part])
+}
+
 pub(super) fn parse(file: &Path) -> Result<Vec<Doc>, Problem> {
     let mut docs = Doc::parse(&files::name(file), files::read(file)?)?;
     docs.retain(|doc| doc.root().shape() != Shape::Null);
@@ -70,14 +77,25 @@ impl Part {
         let folder = file.parent().unwrap_or(Path::new("")).to_owned();
         form.unique_keys(doc.root());
         substitute_in(&mut doc, |root| in_use(root, is_selected), &folder, None, form);
-        Self { root: doc.into(), folder }
+        Self { root: doc.into(), folder, is_literal: false }
+    }
+
+    /// A document that a program made. Its text may come from anywhere, so nothing in it is
+    /// substituted: that would let it read this machine's files and environment.
+    pub(super) fn literal(doc: Doc, form: &mut Form) -> Self {
+        form.unique_keys(doc.root());
+        Self { root: doc.into(), folder: PathBuf::new(), is_literal: true }
+    }
+
+    pub(super) fn uses_variables(&self, entry: Node<'_>) -> bool {
+        !self.is_literal && uses_variables(entry)
     }
 
     pub(super) fn section(&self, key: &str) -> Option<Node<'_>> {
         self.root.node().get(key).filter(|section| section.shape() != Shape::Null)
     }
 
-    /// An entry that [`uses_variables`], substituted for one target.
+    /// An entry that uses variables, substituted for one target.
     pub(super) fn instance(
         &self,
         entry: Node<'_>,
@@ -99,7 +117,7 @@ impl Part {
 }
 
 /// Such an entry is substituted later, all in one go, so that nothing is substituted twice.
-pub(super) fn uses_variables(entry: Node<'_>) -> bool {
+fn uses_variables(entry: Node<'_>) -> bool {
     form::has_written_text(entry, VARIABLE_MARKER)
 }
 

@@ -9,19 +9,29 @@ use trueup_engine::form::{Form, suggest};
 use trueup_engine::{Doc, Glob, Kind, Node, Problem, Problems};
 
 use super::fleet::Fleet;
-use super::parts::{self, Part, definitions, uses_variables};
+use super::parts::{self, Part, definitions};
 use super::resource::{self, Resource};
 use super::{Entry, Manifest, Scope, Sources, files, links, scope};
 use crate::Host;
 use crate::plugin::Vendor;
 use crate::secrets::Secrets;
 
-pub(crate) fn read(host: &Host, sources: Sources) -> Result<Manifest, Problems> {
+/// Where one document comes from.
+pub(crate) enum Source<'p> {
+    File(&'p Path),
+    Memory(Doc),
+}
+
+/// Reads `made`, a manifest that a program made, or else the files that `sources` name.
+pub(crate) fn read(host: &Host, sources: Sources, made: Option<Doc>) -> Result<Manifest, Problems> {
     let (mut form, secrets) = (Form::default(), Secrets::default());
     let globs: Vec<_> = sources.targets.iter().map(|pattern| Glob::new(pattern)).collect();
     let is_selected = |name: &str| globs.is_empty() || globs.iter().any(|glob| glob.matches(name));
     let paths: Vec<_> = sources.manifests.iter().map(AsRef::as_ref).collect();
-    let parts = parts::load(&paths, &is_selected, &mut form);
+    let parts = match made {
+        Some(doc) => parts::load_literal(doc, &mut form),
+        None => parts::load(&paths, &is_selected, &mut form),
+    };
 
     let fleet =
         Fleet::read(parts.as_deref().unwrap_or_default(), host, &is_selected, &secrets, &mut form);
@@ -43,22 +53,29 @@ pub(crate) fn read(host: &Host, sources: Sources) -> Result<Manifest, Problems> 
     Ok(select(fleet, entries, scopes, secrets, sources))
 }
 
-/// The file of `trueup diff`. Its `target` and `depends_on`, if any, play no part.
+/// The resource of an offline diff. Its `target` and `depends_on`, if any, play no part.
 pub(crate) fn read_lone_resource(
-    path: &Path,
+    source: Source<'_>,
     vendor: &Vendor,
     secrets: &Secrets,
     form: &mut Form,
 ) -> Option<Resource> {
+    let Part { root, folder, .. } = match source {
+        Source::File(path) => Part::new(lone_document(path, form)?, path, &|_| true, form),
+        Source::Memory(doc) => Part::literal(doc, form),
+    };
+    resource::Reader { kinds: &HashMap::new(), folder: &folder, secrets, form }
+        .read(&root, Some(vendor))
+}
+
+fn lone_document(path: &Path, form: &mut Form) -> Option<Doc> {
     let Ok([doc]) = <[Doc; 1]>::try_from(form.take(parts::parse(path))?) else {
         let problem =
             Problem::new("this file must hold exactly one resource").at(&files::name(path), None);
         form.report(problem.help("write a mapping with `uri` and `config`"));
         return None;
     };
-    let Part { root, folder } = Part::new(doc, path, &|_| true, form);
-    resource::Reader { kinds: &HashMap::new(), folder: &folder, secrets, form }
-        .read(&root, Some(vendor))
+    Some(doc)
 }
 
 /// A resource that trueup made up, read as a manifest's would be but with nothing substituted.
@@ -119,7 +136,7 @@ fn read_resources(
         let (instances, known) =
             (fleet.instances(node, part, &resource::KEYS, form), entries.len());
         let mut reader = resource::Reader { kinds: &kinds, folder: &part.folder, secrets, form };
-        let is_shared = !uses_variables(node);
+        let is_shared = !part.uses_variables(node);
         if instances.is_empty() && is_shared {
             reader.read(&part.root.at(node), None);
         }

@@ -276,7 +276,7 @@ impl Reader<'_> {
                 return Some(Content { uri, config, kind: Some(kind), placements });
             }
             Err(problems) => problems.iter().cloned().for_each(|problem| {
-                self.form.report(if problem.position.is_none() {
+                self.form.report(if problem.file.is_empty() {
                     kind_node.place(problem)
                 } else {
                     problem

@@ -2,7 +2,8 @@
 
 #![allow(unsafe_code)]
 
-use std::path::Path;
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::{Path, PathBuf};
 
 use abi_stable::library::{AbiHeaderRef, LibraryError, ROOT_MODULE_LOADER_NAME_WITH_NUL};
 use libloading::Library;
@@ -12,6 +13,22 @@ use trueup_sdk::Table;
 use super::elf;
 
 const REBUILD: &str = "rebuild it with this release's trueup-sdk";
+
+/// Only files with a plugin's name count, because opening any other library would run its code.
+pub(super) fn libraries_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
+    let prefix = format!("{DLL_PREFIX}trueup_plugin_");
+    let listed = folder.read_dir().and_then(|entries| entries.map(|it| Ok(it?.path())).collect());
+    let mut paths: Vec<PathBuf> = listed.map_err(|error| format!("{error}; name a folder"))?;
+    paths.retain(|path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        name.starts_with(&prefix) && name.ends_with(DLL_SUFFIX)
+    });
+    if paths.is_empty() {
+        return Err(format!("this folder holds no file named like {prefix}NAME{DLL_SUFFIX}"));
+    }
+    paths.sort();
+    Ok(paths)
+}
 
 pub(super) fn table(path: &Path) -> Result<Table, String> {
     // Without a folder in it, the system would search its own library path for the name.

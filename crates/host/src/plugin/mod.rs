@@ -39,6 +39,11 @@ impl Plugin {
         Self::new(load::table(path).map_err(failed)?, Some(path.to_owned()))
     }
 
+    pub(crate) fn load_folder(folder: &Path) -> Result<Vec<Self>, Error> {
+        let failed = |cause| Error::Plugin { path: Some(folder.to_owned()), cause };
+        load::libraries_in(folder).map_err(failed)?.iter().map(|path| Self::load(path)).collect()
+    }
+
     pub(crate) fn new(table: Table, path: Option<PathBuf>) -> Result<Self, Error> {
         match describe(table) {
             Ok(description) => Ok(Self { table, description, path }),

@@ -11,6 +11,7 @@ use trueup_sdk::Description;
 use trueup_sdk::boundary::operation;
 
 use super::Plugin;
+use crate::own_comparators::OwnComparators;
 
 pub(crate) struct Vendor {
     pub plugin: Arc<Plugin>,
@@ -20,7 +21,11 @@ pub(crate) struct Vendor {
 }
 
 impl Vendor {
-    pub(crate) fn new(plugin: &Arc<Plugin>, user_rules: &Rules) -> Result<Self, Problems> {
+    pub(crate) fn new(
+        plugin: &Arc<Plugin>,
+        user_rules: &Rules,
+        own: &OwnComparators,
+    ) -> Result<Self, Problems> {
         let Description { name, rules: files, .. } = &plugin.description;
         let mut rules = user_rules.for_plugin(name);
         for (file, text) in files {
@@ -30,7 +35,7 @@ impl Vendor {
                 Level::Plugin,
             )?);
         }
-        let engine = Engine::new(rules, Arc::clone(plugin) as _)?;
+        let engine = Engine::new(rules, own.beside(Arc::clone(plugin) as _))?;
         Ok(Self {
             plugin: Arc::clone(plugin),
             engine,

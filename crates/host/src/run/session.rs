@@ -7,7 +7,7 @@ use std::time::Instant;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use trueup_sdk::boundary::{Caller, Reply, Service, decode, operation, reply};
-use trueup_sdk::{Error, ErrorKind, HttpRequest, Live, Read, Result};
+use trueup_sdk::{Error, ErrorKind, HttpRequest, HttpResponse, Live, Read, Result};
 
 use crate::http::Http;
 use crate::manifest::Target;
@@ -83,6 +83,15 @@ impl Drop for Session<'_> {
 }
 
 impl Services {
+    fn send(&self, request: &HttpRequest, body: &[u8]) -> Result<HttpResponse> {
+        let mut outgoing = self.http.outgoing(&self.target, request.clone())?;
+        outgoing.request.body = body.to_vec();
+        match &self.options.http {
+            Some(client) => client(outgoing),
+            None => outgoing.send(),
+        }
+    }
+
     fn note(&self, message: String) {
         self.notes.lock().unwrap_or_else(PoisonError::into_inner).push(message);
     }
@@ -100,11 +109,11 @@ struct Lent(Arc<Services>);
 
 impl Service for Lent {
     fn answer(&self, operation: &str, json: &[u8], bytes: &[u8]) -> Result<Reply> {
-        let Services { target, http, options, secrets, .. } = &*self.0;
+        let Services { target, options, secrets, .. } = &*self.0;
         match operation {
             operation::SEND => {
                 let (request, started): (HttpRequest, _) = (decode(json)?, Instant::now());
-                let response = http.send(&request, bytes.to_vec());
+                let response = self.0.send(&request, bytes);
                 if options.on_event.is_some() {
                     let (status, url) = (
                         response.as_ref().ok().map(|it| it.status),

@@ -26,6 +26,14 @@ fn every_case_gets_its_verdict() {
 }
 
 #[test]
+fn the_transport_conforms() {
+    let lab = Lab::start::<BigIp>();
+    let monitored = TWO_POOLS.replace("params: {", "params: {monitor: tcp, ");
+    let list = |manifest: &str| manifest.replace("resources: ", "");
+    trueup_testkit::run_lifecycle::<BigIp>(lab.sim.target(), &list(TWO_POOLS), &list(&monitored));
+}
+
+#[test]
 fn a_recorded_reply_matches_itself() {
     let Some(file) = trueup_testkit::recorded("bigip-replies.jsonl") else { return };
     let host = trueup_testkit::host::<BigIp>();

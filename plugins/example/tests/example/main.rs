@@ -2,10 +2,10 @@
 
 mod service;
 
-use serde_json::json;
+use serde_json::{Value, json};
 use service::{Service, TOKEN};
 use trueup_example::Example;
-use trueup_host::{Manifest, Options, Report};
+use trueup_host::{Doc, Manifest, Options, Report};
 
 const BUCKETS: &str = "
 resources:
@@ -16,22 +16,24 @@ resources:
 ";
 const LOGS: &str = "/buckets/web%20logs";
 
-fn manifest(service: &Service, token: &str, resources: &str) -> Manifest {
-    let folder = tempfile::tempdir().unwrap();
-    let target = json!({"plugin": "example", "url": service.url(), "token": token});
-    std::fs::write(folder.path().join("a.yaml"), format!("targets: {{store: {target}}}")).unwrap();
-    std::fs::write(folder.path().join("b.yaml"), resources).unwrap();
-    trueup_testkit::host::<Example>().read_manifest(&[folder.path()], &[]).unwrap()
+fn target(service: &Service) -> Value {
+    json!({"plugin": "example", "url": service.url(), "token": TOKEN})
+}
+
+fn manifest(service: &Service, resources: &str) -> Manifest {
+    let mut manifest = Doc::parse("resources", resources).unwrap()[0].root().to_value();
+    manifest["targets"] = json!({"store": target(service)});
+    trueup_conformance::host::<Example>().manifest_from(&manifest, &[]).unwrap()
 }
 
 fn plan(service: &Service, resources: &str) -> Report {
-    let report = manifest(service, TOKEN, resources).plan(Options::default()).report().clone();
+    let report = manifest(service, resources).plan(Options::default()).report().clone();
     assert!(!report.has_errors(), "{report:#?}");
     report
 }
 
 fn converge(service: &Service, resources: &str, options: Options) {
-    let applied = manifest(service, TOKEN, resources).plan(options).apply();
+    let applied = manifest(service, resources).plan(options).apply();
     assert!(applied.has_changes() && !applied.has_errors(), "{applied:#?}");
     assert!(!plan(service, resources).has_changes());
 }
@@ -44,7 +46,17 @@ fn with_buckets() -> Service {
 
 #[test]
 fn cases() {
-    trueup_testkit::run_cases::<Example>(concat!(env!("CARGO_MANIFEST_DIR"), "/cases"));
+    trueup_conformance::run_cases::<Example>("cases");
+}
+
+#[test]
+fn the_transport_conforms() {
+    let service = Service::start();
+    trueup_conformance::run_lifecycle::<Example>(
+        &target(&service),
+        "[{uri: /buckets/logs, config: {quota: 2KiB, tags: [web, audit]}}]",
+        "[{uri: /buckets/logs, config: {quota: 3KiB}}]",
+    );
 }
 
 #[test]
@@ -58,19 +70,9 @@ fn drift_is_repaired_and_the_rest_is_kept() {
 }
 
 #[test]
-fn a_refused_read_is_an_error_and_no_create() {
-    let service = with_buckets();
-    let manifest = manifest(&service, "wrong-token", BUCKETS);
-    let plan = manifest.plan(Options::default());
-    let error = plan.report().resources[0].error.as_deref().unwrap();
-    assert!(error.contains("HTTP 401: the token is not valid"), "{error}");
-    assert!(!plan.report().has_changes());
-}
-
-#[test]
 fn an_import_plans_clean_and_recreates_the_items() {
     let (service, empty) = (with_buckets(), Service::start());
-    let manifest = manifest(&service, TOKEN, "resources: []");
+    let manifest = manifest(&service, "resources: []");
     let import = |scope| manifest.import("store", &[scope], Options::default()).unwrap().to_yaml();
     assert!(!plan(&service, &import("/buckets")).has_changes());
     converge(&empty, &import("/buckets"), Options::default());

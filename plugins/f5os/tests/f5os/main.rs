@@ -28,6 +28,15 @@ fn cases() {
 }
 
 #[test]
+fn the_transport_conforms() {
+    let vlans = |name: &str| {
+        [10, 20].map(|id| format!("- {{kind: vlan, params: {{id: {id}, name: {name}{id}}}}}\n"))
+    };
+    let (lab, created, updated) = (Lab::start::<F5os>(), vlans("a").concat(), vlans("b").concat());
+    trueup_testkit::run_lifecycle::<F5os>(lab.sim.target(), &created, &updated);
+}
+
+#[test]
 fn a_recorded_reply_matches_itself() {
     let Some(file) = trueup_testkit::recorded("f5os-replies.jsonl") else { return };
     let host = trueup_testkit::host::<F5os>();

@@ -1,10 +1,10 @@
 //! Offline cases: a resource, a live body and the right verdict.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use trueup_engine::Doc;
-use trueup_host::{Host, Warning};
+use trueup_host::{Host, Options, Warning};
 use trueup_sdk::Plugin;
 
 /// Runs every `.jsonl` and `.yaml` file in a folder, and panics with all the cases that fail.
@@ -13,11 +13,12 @@ use trueup_sdk::Plugin;
 /// `warns`, and the exact `changes`, `not_compared` (both as paths) and `requests`.
 pub fn run_cases<P: Plugin>(folder: impl AsRef<Path>) {
     let host = crate::host::<P>();
-    let mut files: Vec<_> =
-        folder.as_ref().read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let folder = folder.as_ref();
+    let listed = folder.read_dir().and_then(|entries| entries.map(|it| Ok(it?.path())).collect());
+    let mut files: Vec<PathBuf> = listed.unwrap_or_else(|error| unreadable(folder, error));
     files.sort();
     let cases: Vec<_> = files.iter().flat_map(|file| read(file)).collect();
-    assert!(!cases.is_empty(), "no cases in {}", folder.as_ref().display());
+    assert!(!cases.is_empty(), "no cases in {}", folder.display());
     let failures: Vec<_> = cases.iter().filter_map(|case| failure(&host, case)).collect();
     assert!(
         failures.is_empty(),
@@ -30,25 +31,21 @@ pub fn run_cases<P: Plugin>(folder: impl AsRef<Path>) {
 
 /// What `trueup diff --format json` prints for one resource. A mistake in it is the action `error`.
 pub fn diff(host: &Host, resource: &Value, have: &Value, show_requests: bool) -> Value {
-    let folder = tempfile::tempdir().unwrap();
-    let (want_file, have_file) = (folder.path().join("want.json"), folder.path().join("have.json"));
-    std::fs::write(&want_file, resource.to_string()).unwrap();
-    std::fs::write(&have_file, have.to_string()).unwrap();
-    match host.diff_files(
-        &host.plugins()[0].name,
-        want_file,
-        have_file,
-        &crate::options(show_requests),
-    ) {
+    let mut options = Options::default();
+    options.show_requests = show_requests;
+    match host.diff(&host.plugins()[0].name, resource, have, &options) {
         Ok(report) => json!(report.resources[0]),
         Err(error) => json!({"action": "error", "error": error.to_string()}),
     }
 }
 
 fn read(file: &Path) -> Vec<Value> {
-    let text = || std::fs::read_to_string(file).unwrap();
+    let text = || std::fs::read_to_string(file).unwrap_or_else(|error| unreadable(file, error));
     match file.extension().and_then(|extension| extension.to_str()) {
-        Some("jsonl") => text().lines().map(|line| serde_json::from_str(line).unwrap()).collect(),
+        Some("jsonl") => text()
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap_or_else(|error| unreadable(file, error)))
+            .collect(),
         Some("yaml") => {
             let docs = Doc::parse(&file.display().to_string(), text())
                 .unwrap_or_else(|problem| panic!("{problem}"));
@@ -61,6 +58,10 @@ fn read(file: &Path) -> Vec<Value> {
         }
         _ => Vec::new(),
     }
+}
+
+fn unreadable(path: &Path, error: impl std::fmt::Display) -> ! {
+    panic!("cannot read {}: {error}", path.display())
 }
 
 fn failure(host: &Host, case: &Value) -> Option<String> {

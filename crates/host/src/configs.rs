@@ -1,0 +1,46 @@
+//! Both sides of a comparison, whole, as a person may see them.
+
+use serde::Serialize;
+use serde_json::Value;
+use trueup_engine::{Doc, inspect};
+use trueup_sdk::Location;
+
+use crate::assess::{Assessor, Depth};
+use crate::secrets::Secrets;
+
+/// What was compared, with secrets hidden. A side that does not exist is null.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Configs {
+    /// The live resource, as it was read.
+    pub reply: Value,
+    /// The same without its read-only values.
+    pub have: Value,
+    /// The wanted configuration.
+    pub want: Value,
+}
+
+impl Configs {
+    pub(crate) fn hide(&mut self, secrets: &Secrets) {
+        [&mut self.reply, &mut self.have, &mut self.want]
+            .into_iter()
+            .for_each(|value| secrets.hide_in(value));
+    }
+}
+
+impl Assessor<'_> {
+    pub(crate) fn configs(
+        &self,
+        location: &Location,
+        have: Option<&Doc>,
+    ) -> Result<Configs, String> {
+        let resource = self.engine_resource(location);
+        let options = self.engine_options(location, Depth::Findings);
+        let masked = have.and_then(|have| self.without_replaced_secrets(&resource, have, options));
+        let have = masked.as_ref().or(have).map(Doc::root);
+        let inspect::Shown { reply, have, want, secrets } =
+            inspect::shown(&self.vendor.engine, &resource, have).map_err(|it| it.to_string())?;
+        secrets.iter().for_each(|secret| self.secrets.trace(secret));
+        Ok(Configs { reply, have, want })
+    }
+}

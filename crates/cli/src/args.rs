@@ -233,6 +233,9 @@ pub(crate) struct Sim {
     /// Delay each reply by this many milliseconds
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     pub latency_ms: u32,
+    /// First make the requests in this file: a JSON line each, with method, path and body
+    #[arg(long, value_name = "FILE")]
+    pub seed: Option<PathBuf>,
     /// Misbehave in this way: always, or as NAME=N the next N times
     #[arg(long, value_name = "NAME")]
     pub fault: Vec<String>,

@@ -37,9 +37,8 @@ pub(crate) struct Assessment {
     pub report: ResourceReport,
     /// The write, with its secrets in clear.
     pub write: Option<sdk::Write>,
-    /// The ids that the write refers to, and on a target with scopes those that `have` does.
+    /// The ids that the write refers to.
     pub references: Vec<String>,
-    pub live_references: Vec<String>,
     /// For a delete, the configuration that goes.
     pub deleted: Value,
     /// The values of secret fields, however short. An error that follows may echo them.

@@ -35,6 +35,9 @@ pub struct Location {
     pub tier: i32,
     /// Resources with the same lock are never written at the same time.
     pub lock: Option<String>,
+    /// Resources with the same collection are offered together to
+    /// [`Session::read_many`](crate::Session::read_many).
+    pub collection: Option<String>,
     /// The method that rules' `when: {method: ...}` sees.
     pub method: String,
     /// The form of body that an update needs.

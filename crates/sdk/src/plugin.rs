@@ -47,6 +47,12 @@ pub trait Plugin: Default + 'static {
         outer.common_path(inner).filter(|_| outer.location.id == inner.location.id)
     }
 
+    /// What `overlap` says for each of `inners`. Worth writing if a large `outer` is costly to
+    /// look through.
+    fn overlaps(&self, outer: &Declared, inners: &[Declared]) -> Vec<Option<String>> {
+        inners.iter().map(|inner| self.overlap(outer, inner)).collect()
+    }
+
     /// Makes a live resource into the `config` that a person would write for it, where rules
     /// cannot: without health, without what its URI already says, and in a form that can be sent.
     fn tidy(&self, export: &mut Export) {

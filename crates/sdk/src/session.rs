@@ -13,6 +13,16 @@ pub trait Session: Send + Sync {
     /// Reads a resource. A read that fails is an error, never an absent resource.
     fn read(&self, read: &Read) -> Result<Live>;
 
+    /// Reads resources of one [collection](Location::collection) with fewer requests than `read`
+    /// would take, making one request at a time. It keeps nothing for a later call.
+    ///
+    /// There is one answer for each of `reads`: just what `read` would give, or `None` to leave
+    /// that resource to `read`. So is any that seems absent, and all of them after an error.
+    fn read_many(&self, reads: &[Read]) -> Result<Vec<Option<Live>>> {
+        let _ = reads;
+        Err(Error::unsupported("reading in bulk"))
+    }
+
     /// Carries out one change, and returns once it has taken effect.
     fn write(&self, write: &Write) -> Result<()>;
 
@@ -30,6 +40,13 @@ pub trait Session: Send + Sync {
     fn list(&self, scope: Option<&str>) -> Result<Vec<Listed>> {
         let _ = scope;
         Err(Error::unsupported("listing resources"))
+    }
+
+    /// Of what `list` finds on the whole target, at least the resources with these
+    /// [ids](Location::id). Some of the ids may name nothing. A prune follows references with it.
+    fn list_among(&self, ids: &[String]) -> Result<Vec<Listed>> {
+        let _ = ids;
+        Err(Error::unsupported("listing resources by id"))
     }
 
     /// Has the target check changes without making them.

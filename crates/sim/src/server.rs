@@ -3,6 +3,7 @@
 use std::io;
 use std::net::TcpListener;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -23,6 +24,8 @@ pub(crate) type Handler = Arc<dyn Fn(Request) -> Reply + Send + Sync>;
 /// Serves until dropped.
 pub(crate) struct Server {
     pub certificate_pem: String,
+    /// How many have been accepted.
+    pub connections: Arc<AtomicUsize>,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
@@ -39,10 +42,11 @@ impl Server {
             let _entered = runtime.enter();
             tokio::net::TcpListener::from_std(listener)?
         };
-        runtime.spawn(accept(listener, acceptor, latency, handler));
+        let connections = Arc::default();
+        runtime.spawn(accept(listener, acceptor, latency, handler, Arc::clone(&connections)));
         let (stop, stopped) = oneshot::channel();
         let thread = std::thread::spawn(move || drop(runtime.block_on(stopped)));
-        Ok(Self { certificate_pem, running: Some((stop, thread)) })
+        Ok(Self { certificate_pem, connections, running: Some((stop, thread)) })
     }
 }
 
@@ -70,6 +74,7 @@ async fn accept(
     acceptor: TlsAcceptor,
     latency: Duration,
     handler: Handler,
+    connections: Arc<AtomicUsize>,
 ) {
     loop {
         let Ok((stream, _)) = listener.accept().await else {
@@ -77,6 +82,7 @@ async fn accept(
             tokio::time::sleep(Duration::from_millis(50)).await;
             continue;
         };
+        connections.fetch_add(1, Ordering::Relaxed);
         drop(stream.set_nodelay(true));
         let (acceptor, handler) = (acceptor.clone(), Arc::clone(&handler));
         tokio::spawn(async move {

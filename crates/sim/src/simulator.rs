@@ -3,7 +3,8 @@
 use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -24,6 +25,8 @@ pub enum Error {
     UnknownSimulator(String),
     #[error("`{name}` is not a fault; write NAME or NAME=TIMES, with one of: {known}")]
     UnknownFault { name: String, known: String },
+    #[error("{place}: {cause}")]
+    Seed { place: String, cause: String },
     #[error("cannot {doing}: {source}")]
     Io { doing: String, source: io::Error },
 }
@@ -58,7 +61,7 @@ pub struct Exchange {
 pub struct Simulator {
     target: Value,
     state: Arc<Mutex<State>>,
-    _server: Server,
+    server: Server,
     _ca_file: NamedTempFile,
 }
 
@@ -109,7 +112,7 @@ impl Simulator {
             Map::from_iter([("plugin".into(), name.into()), ("url".into(), url.into())]);
         target.extend(credentials);
         target.insert("ca_file".into(), ca_file.path().to_string_lossy().into());
-        Ok(Self { target: target.into(), state, _server: server, _ca_file: ca_file })
+        Ok(Self { target: target.into(), state, server, _ca_file: ca_file })
     }
 
     /// The faults that a simulator knows, each with what it does.
@@ -149,6 +152,31 @@ impl Simulator {
         let mut no_faults = Faults::new(state.vendor.faults);
         let reply = state.service.handle(&request, &mut no_faults);
         (reply.status, serde_json::from_slice(&reply.body).unwrap_or_default())
+    }
+
+    /// Makes the requests in a file at the [console](Self::console). Each line is a JSON object
+    /// with `method`, `path` and perhaps `body`.
+    pub fn seed(&self, file: &Path) -> Result<(), Error> {
+        let text = std::fs::read_to_string(file);
+        let text = text.map_err(failed(format!("read {}", file.display())))?;
+        for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
+            let bad =
+                |cause| Error::Seed { place: format!("{}:{}", file.display(), index + 1), cause };
+            let request: Value = serde_json::from_str(line).unwrap_or_default();
+            let (method, path) =
+                request["method"].as_str().zip(request["path"].as_str()).ok_or_else(|| {
+                    bad("write one JSON object a line, with `method`, `path` and `body`".into())
+                })?;
+            if let (status @ 400.., reply) = self.console(method, path, request.get("body")) {
+                return Err(bad(format!("the request got HTTP {status}: {reply}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of connections accepted so far.
+    pub fn connections(&self) -> usize {
+        self.server.connections.load(Ordering::Relaxed)
     }
 
     /// Everything configured. Equal stores mean that nothing was changed.

@@ -10,6 +10,11 @@ pub(crate) fn list<'v>(holder: &'v Value, field: &str) -> &'v [Value] {
     holder[field].as_array().or_else(items).map_or(&[], Vec::as_slice)
 }
 
+/// Whether a field is the one for a subcollection, as `virtualServers` is for `virtual-servers`.
+pub(crate) fn is_field_of(field: &str, subcollection: &str) -> bool {
+    field.eq_ignore_ascii_case(&subcollection.replace('-', ""))
+}
+
 /// The object that an element names, as far as it says: a full path or a bare name.
 pub(crate) fn name(element: &Value) -> Option<String> {
     let name = element.as_str().or_else(|| element["name"].as_str())?;

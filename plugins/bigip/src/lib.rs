@@ -63,6 +63,9 @@ impl Plugin for BigIp {
         let mut location = Location::new(&object.uri());
         location.parents = object.parents();
         location.tier = object.tier;
+        // ASM has an API of its own, whose lists show less than its objects.
+        let is_listed_whole = !object.name.is_empty() && !object.collection.starts_with("asm/");
+        location.collection = is_listed_whole.then(|| object.collection.clone());
         // The device's PUT resets what it is not sent, so `method: PUT` is carried out by PATCH too.
         location.method = "PATCH".into();
         location.update = if object.is_statement() { BodyForm::Whole } else { BodyForm::Changes };
@@ -111,11 +114,11 @@ impl Plugin for BigIp {
         if below.is_empty() {
             return outer.common_path(inner);
         }
-        let subcollection = below.strip_prefix('/')?.split('/').next()?.replace('-', "");
+        let subcollection = below.strip_prefix('/')?.split('/').next()?;
         let is_listed = |field: &&String| {
             let list = field.strip_suffix("Reference");
             let value = &outer.config[field];
-            list.unwrap_or(field).eq_ignore_ascii_case(&subcollection)
+            element::is_field_of(list.unwrap_or(field), subcollection)
                 && !if list.is_some() { &value["items"] } else { value }.is_null()
         };
         outer.config.as_object()?.keys().find(is_listed).map(|field| format!("/{field}"))

@@ -1,5 +1,8 @@
 //! Who put an object on the device.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use serde_json::Value;
 use trueup_sdk::{Notice, Origin};
 
@@ -53,10 +56,11 @@ pub(crate) fn of(object: &Object, body: &Value, partition_description: &str) -> 
         Some((part, _)) => part == "members" || part == "rules",
         None => !(object.is_a("sys/folder") && name == "Drafts"),
     };
-    let mut prunable = PRUNABLE.split(' ').flat_map(catalog::expand);
+    static PRUNABLE_TYPES: LazyLock<HashSet<String>> =
+        LazyLock::new(|| PRUNABLE.split(' ').flat_map(catalog::expand).collect());
     if is_factory {
         Origin::Factory
-    } else if is_prunable && prunable.any(|known| known == collection) {
+    } else if is_prunable && PRUNABLE_TYPES.contains(collection) {
         Origin::User
     } else {
         Origin::Settings

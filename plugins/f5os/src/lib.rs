@@ -22,6 +22,8 @@ use trueup_sdk::{
     Result, Session, Setting, SettingType, Side, Steps, Target,
 };
 
+use crate::overlap::Claims;
+
 const RULES: [(&str, &str); 6] = [
     ("f5os/encoding.yaml", include_str!("../rules/encoding.yaml")),
     ("f5os/values.yaml", include_str!("../rules/values.yaml")),
@@ -87,6 +89,11 @@ impl Plugin for F5os {
     }
 
     fn overlap(&self, outer: &Declared, inner: &Declared) -> Option<String> {
-        overlap::find(outer, inner)
+        self.overlaps(outer, std::slice::from_ref(inner)).pop()?
+    }
+
+    fn overlaps(&self, outer: &Declared, inners: &[Declared]) -> Vec<Option<String>> {
+        let outer = Claims::of(outer);
+        inners.iter().map(|inner| outer.as_ref()?.overlap(inner)).collect()
     }
 }

@@ -24,7 +24,9 @@ pub(crate) fn locate(address: &Address) -> Result<Location> {
         ..Context::default()
     };
 
-    let mut location = Location::new(&(path.uri() + query(&address.uri)?));
+    let query = query(&address.uri)?;
+    let mut location = Location::new(&(path.uri() + query));
+    location.collection = path.above_entries().map(|holder| holder.uri() + query);
     location.id = path.id();
     location.parents = path.holder_ids();
     location.tier = order::tier(&path);

@@ -1,6 +1,7 @@
 //! Two resources that would undo each other's writes.
 
-use std::collections::HashSet;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
 use trueup_sdk::Declared;
 
@@ -9,21 +10,8 @@ use crate::path::{Path, Step};
 use crate::snmp::COMMUNITIES;
 use crate::tree;
 
-/// The first path in `outer` that `inner` manages too.
-pub(crate) fn find(outer: &Declared, inner: &Declared) -> Option<String> {
-    let is_absent = Context::decode(&inner.location.context).is_absent;
-    let (outer, inner) = (Claims::of(outer)?, Claims::of(inner)?);
-    let contested = if is_absent {
-        outer.entries.iter().chain(&outer.leaves).find(|path| inner.path.contains(path))
-    } else {
-        let is_same_place = outer.path.id() == inner.path.id();
-        outer.contested(&inner).or_else(|| inner.contested(&outer).filter(|_| is_same_place))
-    };
-    Some(show(contested?, outer.path.0.len().saturating_sub(1)))
-}
-
 /// What a resource's `config` lays claim to.
-struct Claims {
+pub(crate) struct Claims {
     path: Path,
     /// It removes whatever it does not mention.
     owns_everything: bool,
@@ -33,10 +21,14 @@ struct Claims {
     entries: Vec<Path>,
     /// The ids of the lists from which it removes other entries.
     whole_lists: HashSet<String>,
+    /// The ids of `leaves` and `entries`.
+    ids: HashSet<String>,
+    /// For the id of each place, the first of those that is or lies in it.
+    first_within: OnceCell<HashMap<String, usize>>,
 }
 
 impl Claims {
-    fn of(resource: &Declared) -> Option<Self> {
+    pub(crate) fn of(resource: &Declared) -> Option<Self> {
         let path = Path::parse(&resource.location.uri).ok()?;
         let replaces = !Context::decode(&resource.location.context).merges;
         let (mut leaves, mut entries, mut whole_lists) = (Vec::new(), Vec::new(), HashSet::new());
@@ -51,14 +43,43 @@ impl Claims {
         });
         let says_anything = !leaves.is_empty() || !entries.is_empty();
         let owns_everything = replaces && says_anything && !resource.is_narrowed;
-        Some(Self { path, owns_everything, leaves, entries, whole_lists })
+        let ids = leaves.iter().chain(&entries).map(Path::id).collect();
+        let first_within = OnceCell::new();
+        Some(Self { path, owns_everything, leaves, entries, whole_lists, ids, first_within })
+    }
+
+    /// The first path of these that `inner` manages too.
+    pub(crate) fn overlap(&self, inner: &Declared) -> Option<String> {
+        let is_absent = Context::decode(&inner.location.context).is_absent;
+        let inner = Self::of(inner)?;
+        let contested = if is_absent {
+            self.first_within(&inner.path)
+        } else {
+            let is_same_place = self.path.id() == inner.path.id();
+            self.contested(&inner).or_else(|| is_same_place.then(|| inner.contested(self))?)
+        };
+        Some(show(contested?, self.path.0.len().saturating_sub(1)))
+    }
+
+    fn first_within(&self, place: &Path) -> Option<&Path> {
+        let all = || self.entries.iter().chain(&self.leaves);
+        let index = self.first_within.get_or_init(|| {
+            let mut index = HashMap::new();
+            for (at, path) in all().enumerate() {
+                for id in path.holder_ids().into_iter().chain([path.id()]) {
+                    index.entry(id).or_insert(at);
+                }
+            }
+            index
+        });
+        all().nth(*index.get(&place.id())?)
     }
 
     fn contested<'c>(&self, other: &'c Self) -> Option<&'c Path> {
         if self.owns_everything {
             return other.leaves.first().or(other.entries.first());
         }
-        let ours: HashSet<_> = self.leaves.iter().chain(&self.entries).map(Path::id).collect();
+        let ours = &self.ids;
         let is_in_whole_list = |path: &&Path| {
             let holders = path.holder_ids();
             let inside = holders.iter().skip(1).cloned().chain([path.id()]);

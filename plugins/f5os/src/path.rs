@@ -90,6 +90,12 @@ impl Path {
         Self(self.0.split_last().map_or_else(Vec::new, |(_, parent)| parent.to_vec()))
     }
 
+    /// The container of the outermost list that this path has an entry of.
+    pub(crate) fn above_entries(&self) -> Option<Self> {
+        let depth = self.0.iter().position(Step::is_entry).filter(|depth| *depth > 0)?;
+        Some(Self(self.0[..depth].to_vec()))
+    }
+
     pub(crate) fn join(&self, step: Step) -> Self {
         Self(self.0.iter().cloned().chain([step]).collect())
     }

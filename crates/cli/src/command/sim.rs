@@ -23,6 +23,7 @@ pub(super) fn run(args: &Sim, format: Format) -> Outcome {
 
     let stop = prompt::stop_on_signal();
     let simulator = Simulator::start(&args.name, &options)?;
+    args.seed.iter().try_for_each(|file| simulator.seed(file))?;
     output::text(&format!("{}\n", simulator.target()))?;
     while !stop.load(Ordering::Relaxed) {
         std::thread::sleep(prompt::POLL);

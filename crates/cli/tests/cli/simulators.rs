@@ -46,3 +46,14 @@ fn an_unknown_simulator_or_fault_lists_the_choices() {
     assert!(Folder::new().run("sim bigip --fault nope").exits(2).err.contains("restarting"));
     assert!(Folder::new().run("sim bigip --list-faults").exits(0).out.contains("restarting"));
 }
+
+#[test]
+fn a_seed_that_cannot_be_made_names_its_line() {
+    let folder = Folder::new();
+    let pool = r#"{"method": "POST", "path": "/mgmt/tm/ltm/pool", "body": {"name": "web"}}"#;
+    for (second, cause) in [(pool, "already exists"), ("[]", "one JSON object a line")] {
+        folder.file("seed.jsonl", format!("{pool}\n\n{second}\n"));
+        let error = folder.run("sim bigip --seed seed.jsonl").exits(2).err.clone();
+        assert!(error.contains("seed.jsonl:3") && error.contains(cause), "{error}");
+    }
+}

@@ -1,6 +1,7 @@
 //! How resources bear on each other: `depends_on`, and managing the same value.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 use trueup_engine::Node;
@@ -24,60 +25,72 @@ pub(crate) fn by_id(entries: &[Entry]) -> ById<'_> {
 
 /// Fills in each entry's `depends_on`. `unread` are the names of resources that had mistakes.
 pub(super) fn resolve_dependencies(entries: &mut [Entry], unread: &[String], form: &mut Form) {
-    let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
-    let mut id_places = HashMap::new();
-    for (index, Entry { resource, .. }) in entries.iter().enumerate() {
-        let id = resource.source.node().get("id").filter(|id| form.text(*id, "`id`").is_some());
-        for name in id.map(Node::text).into_iter().chain([
-            &*resource.uri,
-            &*resource.location.uri,
-            &*loosely(&resource.uri),
-        ]) {
-            let named = by_name.entry(name.to_owned()).or_default();
-            named.extend(Some(index).filter(|_| named.last() != Some(&index)));
-        }
-        if let Some(id) = id {
-            let here = id.problem("").place();
-            let first =
-                id_places.entry((entries[index].target, id.text())).or_insert_with(|| here.clone());
-            if *first != here {
-                form.report(
-                    id.problem(format!("the id `{}` is already used at {first}", id.text()))
-                        .help("give each resource its own"),
-                );
-            }
-        }
-    }
+    // Finding the nearest name means looking at them all.
+    const MOST_SUGGESTIONS: usize = 20;
+    refuse_repeated_ids(entries, form);
+    let (mut by_name, mut suggestions) = (None, HashMap::new());
+    let unread: HashSet<_> = unread.iter().map(String::as_str).collect();
     for index in 0..entries.len() {
-        let source = entries[index].resource.source.clone();
+        let (source, target) = (entries[index].resource.source.clone(), entries[index].target);
         let Some(names) =
             source.node().get("depends_on").filter(|it| it.shape() != trueup_engine::Shape::Null)
         else {
             continue;
         };
+        let by_name = &*by_name.get_or_insert_with(|| self::by_name(entries));
         for name in form.texts(names, "an entry of `depends_on`") {
-            let Some(named) =
-                by_name.get(name.text()).or_else(|| by_name.get(&loosely(name.text())))
-            else {
-                if !unread.iter().any(|unread| unread == name.text()) {
-                    let mut known: Vec<_> =
+            let text = name.text();
+            if let Some(named) = by_name.get(text).or_else(|| by_name.get(&loosely(text))) {
+                // A name on the resource's own target is meant before the same name elsewhere.
+                let near = &named[named.partition_point(|it| it.0 < target)..];
+                let near = &near[..near.partition_point(|it| it.0 == target)];
+                let meant = if near.is_empty() { named } else { near };
+                entries[index].depends_on.extend(meant.iter().map(|(_, other)| other));
+            } else if !unread.contains(text) {
+                if suggestions.len() < MOST_SUGGESTIONS && !suggestions.contains_key(text) {
+                    let known: BTreeSet<_> =
                         entries.iter().map(|entry| self::name(&entry.resource)).collect();
-                    known.sort_unstable();
-                    let problem =
-                        name.problem(format!("no resource has the id or uri `{}`", name.text()));
-                    form.report(problem.help(suggest(name.text(), known)));
+                    suggestions.insert(text.to_owned(), suggest(text, known));
                 }
-                continue;
-            };
-            // A name on the resource's own target is meant before the same name elsewhere.
-            let is_near = |other: &usize| entries[*other].target == entries[index].target;
-            let has_near = named.iter().any(is_near);
-            let meant: Vec<_> =
-                named.iter().copied().filter(|other| !has_near || is_near(other)).collect();
-            entries[index].depends_on.extend(meant);
+                let mut problem = name.problem(format!("no resource has the id or uri `{text}`"));
+                problem.help = suggestions.get(text).cloned();
+                form.report(problem);
+            }
         }
     }
     report_cycles(entries, form);
+}
+
+/// For each id and each spelling of a URI, the targets and entries that have it, in order.
+fn by_name(entries: &[Entry]) -> HashMap<String, Vec<(usize, usize)>> {
+    let mut by_name = HashMap::<_, Vec<_>>::new();
+    for (index, Entry { target, resource, .. }) in entries.iter().enumerate() {
+        for name in [name(resource), &resource.uri, &resource.location.uri, &loosely(&resource.uri)]
+        {
+            by_name.entry(name.to_owned()).or_default().push((*target, index));
+        }
+    }
+    for named in by_name.values_mut() {
+        named.sort_unstable();
+        named.dedup();
+    }
+    by_name
+}
+
+fn refuse_repeated_ids(entries: &[Entry], form: &mut Form) {
+    let mut places = HashMap::new();
+    for Entry { target, resource, .. } in entries {
+        let id = resource.source.node().get("id").filter(|id| form.text(*id, "`id`").is_some());
+        let Some(id) = id else { continue };
+        let here = id.problem("").place();
+        let first = places.entry((target, id.text())).or_insert_with(|| here.clone());
+        if *first != here {
+            form.report(
+                id.problem(format!("the id `{}` is already used at {first}", id.text()))
+                    .help("give each resource its own"),
+            );
+        }
+    }
 }
 
 /// A URI without its query or case, for when no resource has it as written.
@@ -96,11 +109,8 @@ fn report_cycles(entries: &[Entry], form: &mut Form) {
             is_on_path[at] = true;
             path.push((at, followed + 1));
             if is_on_path[next] {
-                let cycle = path
-                    .iter()
-                    .map(|(step, _)| *step)
-                    .skip_while(|step| *step != next)
-                    .chain([next]);
+                let first = path.iter().rposition(|(step, _)| *step == next).unwrap_or_default();
+                let cycle = path[first..].iter().map(|(step, _)| *step).chain([next]);
                 let names: Vec<_> = cycle.map(|step| name(&entries[step].resource)).collect();
                 let node = entries[next].resource.source.node();
                 let problem = node
@@ -126,28 +136,33 @@ pub(super) fn refuse_overlaps<'v>(
     form: &mut Form,
 ) {
     let by_id = by_id(entries);
+    let (mut inside, mut pairs) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
     for (index, Entry { target, resource: inner, .. }) in entries.iter().enumerate() {
-        let having = |id: &str| by_id.get(&(*target, id)).cloned().unwrap_or_default();
-        let namesakes = having(&inner.location.id).into_iter().filter(|other| *other < index);
+        let having = |id| by_id.get(&(*target, id)).into_iter().flatten().copied();
+        let namesakes = having(&inner.location.id).take_while(|other| *other < index);
         for outer in namesakes.chain(inner.location.parents.iter().flat_map(|id| having(id))) {
-            let outer = &entries[outer].resource;
-            if let Some((message, help)) =
-                vendor_of(*target).and_then(|vendor| clash(outer, inner, vendor))
-            {
+            // Targets may share both resources.
+            if pairs.insert([&entries[outer].resource, inner].map(Arc::as_ptr)) {
+                inside.entry(outer).or_default().push(&**inner);
+            }
+        }
+    }
+    for (outer, inners) in inside {
+        let Entry { target, resource: outer, .. } = &entries[outer];
+        let Some(vendor) = vendor_of(*target) else { continue };
+        let paths = if outer.is_absent { Vec::new() } else { overlaps(outer, &inners, vendor) };
+        let mut paths = paths.into_iter();
+        for inner in inners {
+            if let Some((message, help)) = clash(outer, inner, paths.next().unwrap_or(Ok(None))) {
                 let place = outer.source.node().problem("").place();
-                form.report(
-                    inner
-                        .source
-                        .node()
-                        .problem(format!("{message} the resource at {place}"))
-                        .help(help),
-                );
+                let message = format!("{message} the resource at {place}");
+                form.report(inner.source.node().problem(message).help(help));
             }
         }
     }
 }
 
-fn clash(outer: &Resource, inner: &Resource, vendor: &Vendor) -> Option<(String, &'static str)> {
+fn clash(outer: &Resource, inner: &Resource, overlap: Overlap) -> Option<(String, &'static str)> {
     let is_same = outer.location.id == inner.location.id;
     match (outer.is_absent, inner.is_absent) {
         (true, true) if !is_same => None,
@@ -158,7 +173,7 @@ fn clash(outer: &Resource, inner: &Resource, vendor: &Vendor) -> Option<(String,
             format!("{} is to be present, but is deleted with", inner.uri),
             "give both the same `state`",
         )),
-        (false, _) => match overlap(outer, inner, vendor) {
+        (false, _) => match overlap {
             Ok(path) => Some((
                 format!("{} is also managed, as {}, by", inner.uri, path?),
                 "two resources may not manage one value; keep it in one of them",
@@ -171,13 +186,21 @@ fn clash(outer: &Resource, inner: &Resource, vendor: &Vendor) -> Option<(String,
     }
 }
 
-/// The path in `outer` that `inner` manages too, if there is one.
-pub(crate) fn overlap(
-    outer: &Resource,
-    inner: &Resource,
-    vendor: &Vendor,
-) -> Result<Option<String>, String> {
-    vendor.call(operation::OVERLAP, &(declared(outer), declared(inner)))
+/// The path in the outer resource that an inner one manages too, if there is one.
+type Overlap = Result<Option<String>, String>;
+
+/// One answer for each of `inners`. `outer` may be large, so it is sent once if it can be.
+pub(crate) fn overlaps(outer: &Resource, inners: &[&Resource], vendor: &Vendor) -> Vec<Overlap> {
+    const AT_ONCE: usize = 10_000;
+    let outer = declared(outer);
+    let ask = |inners: &[&Resource]| {
+        let inners: Vec<_> = inners.iter().copied().map(declared).collect();
+        match vendor.call::<Vec<_>>(operation::OVERLAPS, &(&outer, &inners)) {
+            Ok(paths) if paths.len() == inners.len() => Vec::from_iter(paths.into_iter().map(Ok)),
+            _ => inners.iter().map(|it| vendor.call(operation::OVERLAP, &(&outer, it))).collect(),
+        }
+    };
+    inners.chunks(AT_ONCE).flat_map(ask).collect()
 }
 
 fn declared(resource: &Resource) -> Declared {

@@ -15,7 +15,7 @@ mod uri;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(crate) use links::{by_id, overlap};
+pub(crate) use links::{by_id, overlaps};
 pub(crate) use parts::KEYS as MANIFEST_KEYS;
 pub(crate) use reader::{Source, finish, make_resource, read, read_lone_resource};
 pub(crate) use resource::{KEYS as RESOURCE_KEYS, Resource};

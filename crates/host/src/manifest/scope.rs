@@ -10,7 +10,7 @@ pub(crate) const KEYS: [&str; 3] = ["target", "uri", "keep"];
 pub(crate) struct Scope {
     pub target: usize,
     pub uri: String,
-    keep: Vec<Glob>,
+    pub keep: Vec<Glob>,
 }
 
 impl Scope {

@@ -9,7 +9,8 @@ use trueup_engine::form::suggest;
 use trueup_sdk::boundary::operation;
 use trueup_sdk::{ErrorKind, Listed, Origin};
 
-use super::{Run, note, parallel};
+use super::read::Reading;
+use super::{Run, note};
 use crate::manifest::{Resource, clean_uri, make_resource};
 use crate::{Error, Event, Export, Manifest, Note, Options};
 
@@ -51,9 +52,10 @@ impl Manifest {
         }
 
         let (done, total, mut resources) = (AtomicUsize::new(0), found.len(), Vec::new());
-        for (resource, its_notes) in parallel::map(&found, target.readers, |found| {
+        let wanted: Vec<_> = found.iter().map(|found| &found.resource).collect();
+        for (resource, its_notes) in run.read_all(index, &wanted, |at, reading| {
             run.options.emit(Event::Read { done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
-            run.describe(index, found)
+            run.describe(index, &found[at], reading)
         }) {
             resources.extend(resource);
             notes.extend(its_notes);
@@ -99,6 +101,7 @@ impl Run<'_> {
         &self,
         index: usize,
         Found { resource, origin, is_named }: &Found,
+        reading: Reading,
     ) -> (Option<Value>, Vec<Note>) {
         let target = &self.manifest.targets[index];
         let say = |message: String, is_error| {
@@ -107,7 +110,7 @@ impl Run<'_> {
         if !resource.location.secrets.is_empty() {
             return (None, vec![say("left out, because its name is a secret".into(), false)]);
         }
-        let described = self.read(index, resource).and_then(|(have, live)| {
+        let described = reading.and_then(|(have, live)| {
             have.map(|have| self.assessor(index, resource).describe_whole(&have, &live)).transpose()
         });
         let described = match described {

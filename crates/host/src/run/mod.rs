@@ -6,19 +6,18 @@ mod order;
 mod parallel;
 mod plan;
 mod prune;
+mod read;
 mod read_back;
 mod rollout;
 mod session;
 mod undo;
 
 pub use plan::Plan;
-use trueup_engine::{Doc, Shape};
-use trueup_sdk::{Live, Read};
 
+use self::read::Reading;
 use self::session::Session;
 use crate::assess::{Assessment, Assessor, Depth};
 use crate::manifest::{Entry, Manifest, Resource, Target};
-use crate::options::STOPPED;
 use crate::{Note, Options, Report, ResourceReport};
 
 /// Targets that are worked on at the same time.
@@ -46,42 +45,46 @@ impl<'m> Run<'m> {
         &self.manifest.targets[self.entries[entry].target]
     }
 
-    /// Works on entries in parallel, within each target's limit, and keeps their order.
-    fn on_each<R: Send + Sync>(
+    /// Works on the entries of each target, several targets at a time. `work` gives a result for
+    /// each entry, and those keep their order.
+    fn on_targets<R: Send>(
         &self,
         entries: &[usize],
-        work: impl Fn(usize) -> R + Sync,
+        work: impl Fn(usize, &[usize]) -> Vec<R> + Sync,
     ) -> Vec<R> {
-        let mut by_target = vec![Vec::new(); self.sessions.len()];
-        for (position, entry) in entries.iter().enumerate() {
-            by_target[self.entries[*entry].target].push(position);
-        }
-        by_target.retain(|positions| !positions.is_empty());
-        let results = parallel::map(&by_target, TARGETS_AT_ONCE, |positions| {
-            let readers = self.target(entries[positions[0]]).readers;
-            parallel::map(positions, readers, |position| (*position, work(entries[*position])))
+        let by_target = self.by_target(entries.iter().copied());
+        let busy: Vec<_> = (0..by_target.len()).filter(|it| !by_target[*it].is_empty()).collect();
+        let mut results = parallel::map(&busy, TARGETS_AT_ONCE, |target| {
+            work(*target, &by_target[*target]).into_iter()
         });
-        let mut results: Vec<_> = results.into_iter().flatten().collect();
-        results.sort_by_key(|(position, _)| *position);
-        results.into_iter().map(|(_, result)| result).collect()
+        let next =
+            |entry: &usize| results[busy.binary_search(&self.entries[*entry].target).ok()?].next();
+        entries.iter().filter_map(next).collect()
     }
 
-    /// A reply that is no resource is a failed read, never an absent resource.
-    fn read(&self, target: usize, resource: &Resource) -> Result<(Option<Doc>, Live), String> {
-        if self.options.is_stopped() {
-            return Err(STOPPED.to_owned());
-        }
-        let mut read = Read::default();
-        (read.location, read.is_absent) = (resource.location.clone(), resource.is_absent);
-        read.mentions = resource.mentions();
-        let mut live = self.sessions[target].read(&read).map_err(|error| error.message)?;
-        let have = live.body.take().map(|body| Doc::from_json("the reply", body));
-        match have.transpose().map_err(|problem| problem.to_string())? {
-            Some(have) if have.root().shape() != Shape::Object => {
-                Err("the reply is not a JSON object".into())
-            }
-            have => Ok((have, live)),
-        }
+    fn by_target(&self, entries: impl Iterator<Item = usize>) -> Vec<Vec<usize>> {
+        let mut by_target = vec![Vec::new(); self.sessions.len()];
+        entries.for_each(|entry| by_target[self.entries[entry].target].push(entry));
+        by_target
+    }
+
+    /// Works on entries in parallel, within each target's limit, and keeps their order.
+    fn on_each<R: Send>(&self, entries: &[usize], work: impl Fn(usize) -> R + Sync) -> Vec<R> {
+        self.on_targets(entries, |target, entries| {
+            parallel::map(entries, self.manifest.targets[target].readers, |entry| work(*entry))
+        })
+    }
+
+    /// Reads entries, in bulk where that pays, and keeps their order.
+    fn read_each<R: Send>(
+        &self,
+        entries: &[usize],
+        work: impl Fn(usize, Reading) -> R + Sync,
+    ) -> Vec<R> {
+        self.on_targets(entries, |target, entries| {
+            let resources: Vec<_> = entries.iter().map(|it| &*self.entries[*it].resource).collect();
+            self.read_all(target, &resources, |at, reading| work(entries[at], reading))
+        })
     }
 
     fn assessor<'a>(&'a self, target: usize, resource: &'a Resource) -> Assessor<'a> {
@@ -89,23 +92,34 @@ impl<'m> Run<'m> {
         Assessor { vendor, resource, options: &self.options, secrets: &self.manifest.secrets }
     }
 
-    /// Reads one entry and compares it.
+    /// Reads one entry with a request of its own, and compares it.
     fn assess(&self, entry: usize, depth: Depth) -> Assessment {
         let Entry { target, resource, .. } = &self.entries[entry];
-        let assessor = self.assessor(*target, resource);
-        let mut assessment = match self.read(*target, resource) {
-            Ok((have, live)) => {
-                let mut assessment = assessor.assess(have.as_ref(), &live, depth);
-                let has_scope = self.manifest.scopes.iter().any(|scope| scope.target == *target);
-                if let Some(have) = have.filter(|_| has_scope && depth == Depth::Steps) {
-                    assessment.live_references = assessor.references(&have, &live);
-                }
-                assessment
-            }
-            Err(error) => assessor.failed(error),
+        self.compare(*target, resource, &self.read(*target, resource), depth)
+    }
+
+    fn compare(
+        &self,
+        target: usize,
+        resource: &Resource,
+        reading: &Reading,
+        depth: Depth,
+    ) -> Assessment {
+        let assessor = self.assessor(target, resource);
+        let mut assessment = match reading {
+            Ok((have, live)) => assessor.assess(have.as_ref(), live, depth),
+            Err(error) => assessor.failed(error.clone()),
         };
-        assessment.report.target = Some(self.target(entry).name.clone());
+        assessment.report.target = Some(self.manifest.targets[target].name.clone());
         assessment
+    }
+
+    /// The ids that a live resource refers to.
+    fn references(&self, target: usize, resource: &Resource, reading: &Reading) -> Vec<String> {
+        match reading {
+            Ok((Some(have), live)) => self.assessor(target, resource).references(have, live),
+            _ => Vec::new(),
+        }
     }
 
     /// Adds the plugins' notes, and hides every known secret.
@@ -125,6 +139,12 @@ impl<'m> Run<'m> {
         let mut notes: Vec<_> = plugins.chain(own).collect();
         notes.iter_mut().for_each(|note| self.manifest.secrets.hide(&mut note.message));
         notes
+    }
+}
+
+impl Drop for Run<'_> {
+    fn drop(&mut self) {
+        parallel::map(&self.sessions, TARGETS_AT_ONCE, Session::close);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The order of writes.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, HashSet};
 
 use crate::manifest::{Entry, by_id};
 
@@ -53,62 +53,92 @@ pub(super) fn order(entries: &[Entry], references: &[Vec<String>]) -> Order {
 }
 
 /// A topological sort that takes the lowest `rank` among what is ready.
-fn sort<R: Ord>(mut needs: Vec<Vec<Need>>, rank: impl Fn(usize) -> R) -> Order {
+fn sort<R: Ord>(needs: Vec<Vec<Need>>, rank: impl Fn(usize) -> R) -> Order {
     let count = needs.len();
     let mut waiting: Vec<_> = needs.iter().map(Vec::len).collect();
     let mut followers = vec![Vec::new(); count];
     for (index, needs) in needs.iter().enumerate() {
-        needs.iter().for_each(|need| followers[need.entry].push(index));
+        needs.iter().enumerate().for_each(|(at, need)| followers[need.entry].push((index, at)));
     }
     let queued = |index| Reverse((rank(index), index));
     let mut ready: BinaryHeap<_> =
         (0..count).filter(|index| waiting[*index] == 0).map(queued).collect();
-    let (mut sequence, mut is_placed) = (Vec::with_capacity(count), vec![false; count]);
-    let mut first_unplaced = 0;
+    let (mut sequence, mut cycles) = (Vec::with_capacity(count), Cycles::new(&needs));
     while sequence.len() < count {
         let released = if let Some(Reverse((_, index))) = ready.pop() {
             sequence.push(index);
-            is_placed[index] = true;
+            cycles.is_placed[index] = true;
+            followers[index].retain(|link| !cycles.cut.contains(link));
             std::mem::take(&mut followers[index])
         } else {
-            while is_placed[first_unplaced] {
-                first_unplaced += 1;
-            }
-            let cycle = find_cycle(first_unplaced, &needs, &is_placed);
-            let weakest = cycle
-                .into_iter()
-                .min_by_key(|(index, at)| (needs[*index][*at].is_stated, rank(*index)));
-            let Some((index, at)) = weakest else { break };
-            let followers = &mut followers[needs[index].remove(at).entry];
-            followers
-                .iter()
-                .position(|it| *it == index)
-                .map(|at| followers.swap_remove(at))
-                .into_iter()
-                .collect()
+            let strength = |(index, at): Link| (needs[index][at].is_stated, rank(index));
+            let Some(weakest) = cycles.cut_one(strength) else { break };
+            vec![weakest]
         };
-        for index in released {
+        for (index, _) in released {
             waiting[index] -= 1;
             ready.extend((waiting[index] == 0).then(|| queued(index)));
         }
     }
-    Order {
-        sequence,
-        needs: needs.iter().map(|needs| needs.iter().map(|need| need.entry).collect()).collect(),
-    }
+    let uncut = |(index, needs): (usize, &Vec<Need>)| {
+        let uncut = (0..needs.len()).filter(|at| !cycles.cut.contains(&(index, *at)));
+        uncut.map(|at| needs[at].entry).collect()
+    };
+    Order { sequence, needs: needs.iter().enumerate().map(uncut).collect() }
 }
 
-/// Each entry of a cycle, with the position of its need that leads on.
-fn find_cycle(start: usize, needs: &[Vec<Need>], is_placed: &[bool]) -> Vec<(usize, usize)> {
-    let (mut path, mut index) = (Vec::<(usize, usize)>::new(), start);
-    while let Some(at) = needs[index].iter().position(|need| !is_placed[need.entry]) {
-        if let Some(first) = path.iter().position(|(seen, _)| *seen == index) {
-            return path.split_off(first);
+/// An entry, and the position of one of its needs.
+type Link = (usize, usize);
+
+/// Finds cycles among what is not placed yet. Each search goes on from where the last one ended.
+struct Cycles<'n> {
+    needs: &'n [Vec<Need>],
+    is_placed: Vec<bool>,
+    cut: HashSet<Link>,
+    /// For each entry, how many of its first needs are known to be placed or cut.
+    passed: Vec<usize>,
+    /// From the first entry that is not placed, each waiting for the next.
+    path: Vec<Link>,
+    /// For each entry, where it was last put on the path.
+    depth: Vec<usize>,
+    first_unplaced: usize,
+}
+
+impl<'n> Cycles<'n> {
+    fn new(needs: &'n [Vec<Need>]) -> Self {
+        Self {
+            needs,
+            is_placed: vec![false; needs.len()],
+            cut: HashSet::new(),
+            passed: vec![0; needs.len()],
+            path: Vec::new(),
+            depth: vec![0; needs.len()],
+            first_unplaced: 0,
         }
-        path.push((index, at));
-        index = needs[index][at].entry;
     }
-    Vec::new()
+
+    /// Cuts the weakest link of a cycle. Nothing may be ready.
+    fn cut_one<S: Ord>(&mut self, strength: impl Fn(Link) -> S) -> Option<Link> {
+        let leads_to = |(index, at): Link| self.needs[index][at].entry;
+        while self.path.pop_if(|link| self.is_placed[leads_to(*link)]).is_some() {}
+        while self.is_placed[self.first_unplaced] {
+            self.first_unplaced += 1;
+        }
+        let mut index = self.path.last().map_or(self.first_unplaced, |link| leads_to(*link));
+        while self.path.get(self.depth[index]).is_none_or(|(there, _)| *there != index) {
+            let is_open = |at: &usize| {
+                !self.is_placed[leads_to((index, *at))] && !self.cut.contains(&(index, *at))
+            };
+            let at = (self.passed[index]..self.needs[index].len()).find(is_open)?;
+            (self.passed[index], self.depth[index]) = (at, self.path.len());
+            self.path.push((index, at));
+            index = leads_to((index, at));
+        }
+        let weakest = *self.path[self.depth[index]..].iter().min_by_key(|it| strength(**it))?;
+        self.path.truncate(self.depth[weakest.0]);
+        self.cut.insert(weakest);
+        Some(weakest)
+    }
 }
 
 #[cfg(test)]
@@ -129,6 +159,14 @@ mod tests {
     #[test]
     fn in_a_cycle_an_inferred_need_gives_way_to_a_stated_one() {
         assert_eq!(sorted(&[&[(1, true)], &[(0, false)]]), [1, 0]);
+    }
+
+    #[test]
+    fn each_of_many_cycles_is_cut_once() {
+        // The first entry and each of the others need one another, behind a chain from the second.
+        let hub = [(1, true), (3, true), (4, false)];
+        let needs: [&[_]; 5] = [&hub, &[(2, true)], &[(0, false)], &[(0, false)], &[(0, true)]];
+        assert_eq!(sorted(&needs), [2, 1, 3, 0, 4]);
     }
 
     #[test]

@@ -1,20 +1,21 @@
 //! A few threads over a list.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 /// Calls `work` on each item, at most `limit` at a time, and keeps the order.
-pub(super) fn map<T: Sync, R: Send + Sync>(
+pub(super) fn map<T: Sync, R: Send>(
     items: &[T],
     limit: usize,
     work: impl Fn(&T) -> R + Sync,
 ) -> Vec<R> {
-    let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
+    let results = Mutex::new(Vec::from_iter(items.iter().map(|_| None)));
     let next = AtomicUsize::new(0);
     let worker = || {
         let indexes = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         for index in indexes.take_while(|index| *index < items.len()) {
-            results[index].get_or_init(|| work(&items[index]));
+            let result = work(&items[index]);
+            results.lock().unwrap_or_else(PoisonError::into_inner)[index] = Some(result);
         }
     };
     std::thread::scope(|scope| {
@@ -24,5 +25,5 @@ pub(super) fn map<T: Sync, R: Send + Sync>(
         }
         worker();
     });
-    results.into_iter().filter_map(OnceLock::into_inner).collect()
+    results.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().flatten().collect()
 }

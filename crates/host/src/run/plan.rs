@@ -10,8 +10,9 @@ use trueup_sdk::{ErrorKind, Notice};
 
 use super::order::{Order, order};
 use super::rollout::roll_out;
-use super::{Run, note, prune, undo, without_secrets};
+use super::{Run, TARGETS_AT_ONCE, note, parallel, prune, undo, without_secrets};
 use crate::assess::{Assessment, Depth};
+use crate::manifest::{Entry, Scope};
 use crate::written::SavedWrite;
 use crate::{
     Action, Event, Export, Manifest, Note, Options, Outcome, Report, ResourceReport, SavedPlan,
@@ -29,22 +30,40 @@ pub struct Plan<'m> {
     report: Report,
 }
 
+/// What a plan keeps of an assessment. The write is made again from a fresh read.
+pub(super) struct Planned {
+    pub report: ResourceReport,
+    /// The ids that the write refers to, and on a target with scopes those that `have` does.
+    pub references: Vec<String>,
+    pub live_references: Vec<String>,
+    deleted: Value,
+}
+
+impl From<Assessment> for Planned {
+    fn from(Assessment { report, references, deleted, .. }: Assessment) -> Self {
+        Self { report, references, live_references: Vec::new(), deleted }
+    }
+}
+
 impl Manifest {
     /// Reads every resource and compares it. This never writes.
     ///
     /// A resource that cannot be read is an error in the report, and the others go on.
     pub fn plan(&self, options: Options) -> Plan<'_> {
         let mut run = Run::new(self, options);
-        let mut assessments = assess_from(&run, 0);
-        let survey = prune::survey(&run, &assessments);
-        run.entries.extend(survey.pruned);
-        assessments.extend(assess_from(&run, assessments.len()));
+        let scopes = prune::scopes_by_target(self);
+        let mut planned = assess_all(&run, &scopes);
+        let survey = prune::survey(&run, &scopes, &planned);
+        for (entry, its_plan) in survey.pruned {
+            run.entries.push(entry);
+            planned.push(its_plan);
+        }
 
         let (mut found, mut references, mut deleted) = (Vec::new(), Vec::new(), Vec::new());
-        for assessment in assessments {
-            found.push(assessment.report);
-            references.push(assessment.references);
-            deleted.push(assessment.deleted);
+        for planned in planned {
+            found.push(planned.report);
+            references.push(planned.references);
+            deleted.push(planned.deleted);
         }
         let report =
             Report { unmanaged: survey.unmanaged, ..run.report(found.clone(), survey.notes) };
@@ -52,13 +71,16 @@ impl Manifest {
     }
 }
 
-fn assess_from(run: &Run<'_>, first: usize) -> Vec<Assessment> {
-    let (total, done) = (run.entries.len(), AtomicUsize::new(first));
-    run.on_each(&Vec::from_iter(first..total), |entry| {
-        // The write is made again from a fresh read, so its body need not be kept.
-        let assessment = Assessment { write: None, ..run.assess(entry, Depth::Steps) };
+fn assess_all(run: &Run<'_>, scopes: &[Vec<&Scope>]) -> Vec<Planned> {
+    let (total, done) = (run.entries.len(), AtomicUsize::new(0));
+    run.read_each(&Vec::from_iter(0..total), |entry, reading| {
+        let Entry { target, resource, .. } = &run.entries[entry];
+        let mut planned = Planned::from(run.compare(*target, resource, &reading, Depth::Steps));
+        if !scopes[*target].is_empty() {
+            planned.live_references = run.references(*target, resource, &reading);
+        }
         run.options.emit(Event::Read { done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
-        assessment
+        planned
     })
 }
 
@@ -70,19 +92,17 @@ impl Plan<'_> {
 
     /// Has each target check its writes without making them. The verdicts become the report's notes.
     pub fn validate(&mut self) {
-        let notes =
-            (0..self.run.sessions.len()).flat_map(|target| self.validate_on(target)).collect();
+        let mut by_target = self.run.by_target(self.writes());
+        by_target.retain(|entries| !entries.is_empty());
+        let notes = parallel::map(&by_target, TARGETS_AT_ONCE, |it| self.validate_on(it)).concat();
         self.report.notes.extend(self.run.report(Vec::new(), notes).notes);
     }
 
-    fn validate_on(&self, index: usize) -> Vec<Note> {
-        let (run, target) = (&self.run, &self.run.manifest.targets[index]);
-        let entries: Vec<_> =
-            self.writes().filter(|entry| run.entries[*entry].target == index).collect();
-        if entries.is_empty() {
-            return Vec::new();
-        }
-        let mut fresh = run.on_each(&entries, |entry| run.assess(entry, Depth::Steps));
+    /// `entries` are the writes of one target.
+    fn validate_on(&self, entries: &[usize]) -> Vec<Note> {
+        let (run, index) = (&self.run, self.run.entries[entries[0]].target);
+        let target = &run.manifest.targets[index];
+        let mut fresh = run.on_each(entries, |entry| run.assess(entry, Depth::Steps));
         if let Some(error) = fresh.iter().find_map(|fresh| fresh.report.error.clone()) {
             return vec![note(target, error, true)];
         }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::Run;
 use super::apply::Reports;
 use crate::assess::Depth;
+use crate::manifest::Entry;
 use crate::written::Lessons;
 use crate::{Action, Change, Event, Outcome, ResourceReport, Warning};
 
@@ -18,7 +19,10 @@ pub(super) fn read_back(run: &Run<'_>, reports: &mut Reports) {
     let mut pauses = PAUSES_MS.into_iter().map(Duration::from_millis);
     while !unconfirmed.is_empty() {
         run.options.emit(Event::ReadingBack { done: total - unconfirmed.len(), total });
-        let fresh = run.on_each(&unconfirmed, |entry| run.assess(entry, Depth::ReadBack).report);
+        let fresh = run.read_each(&unconfirmed, |entry, reading| {
+            let Entry { target, resource, .. } = &run.entries[entry];
+            run.compare(*target, resource, &reading, Depth::ReadBack).report
+        });
         // The plugin has already retried a read that failed.
         let may_settle = fresh.iter().any(|fresh| fresh.action.is_write());
         let tries_again = may_settle && pauses.next().is_some_and(|pause| run.options.sleep(pause));

@@ -15,7 +15,7 @@ use crate::options::STOPPED;
 use crate::secrets::Secrets;
 use crate::{Event, Options};
 
-/// Connects when first used, and logs out when dropped.
+/// Connects when first used.
 pub(super) struct Session<'m> {
     target: &'m Target,
     services: Arc<Services>,
@@ -49,6 +49,19 @@ impl<'m> Session<'m> {
         Ok(live)
     }
 
+    /// An answer for each read, if the plugin gives just that.
+    pub(super) fn read_many(&self, reads: &[Read]) -> Option<Vec<Option<Live>>> {
+        let answer = self.plugin().ok()?.call_with_bytes(operation::READ_MANY, &reads, &[]);
+        let (found, bodies): (Vec<Option<(usize, Live)>>, _) = answer.ok()?;
+        let mut rest = &bodies[..];
+        let unpack = |found: Option<(usize, Live)>| {
+            let (length, mut live) = found?;
+            live.body = Some(rest.split_off(..length)?.to_vec());
+            Some(live)
+        };
+        (found.len() == reads.len()).then(|| found.into_iter().map(unpack).collect())
+    }
+
     pub(super) fn call<T: DeserializeOwned>(
         &self,
         operation: &str,
@@ -66,19 +79,18 @@ impl<'m> Session<'m> {
         std::mem::take(&mut self.services.notes.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    fn plugin(&self) -> Result<&Caller> {
-        let Target { vendor, settings, .. } = self.target;
-        let connect = || vendor.plugin.table.connect(settings, Lent(Arc::clone(&self.services)));
-        self.plugin.get_or_init(connect).as_ref().map_err(Clone::clone)
-    }
-}
-
-impl Drop for Session<'_> {
-    fn drop(&mut self) {
+    /// Logs out.
+    pub(super) fn close(&self) {
         if let Some(Ok(plugin)) = self.plugin.get() {
             // Nothing more can be done about a logout that fails; the token expires by itself.
             drop(plugin.call::<()>(operation::CLOSE, &()));
         }
+    }
+
+    fn plugin(&self) -> Result<&Caller> {
+        let Target { vendor, settings, .. } = self.target;
+        let connect = || vendor.plugin.table.connect(settings, Lent(Arc::clone(&self.services)));
+        self.plugin.get_or_init(connect).as_ref().map_err(Clone::clone)
     }
 }
 

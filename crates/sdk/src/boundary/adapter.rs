@@ -5,7 +5,7 @@ use trueup_abi::{EndpointBox, Message, Table};
 
 use super::endpoint::{Caller, Reply, Service, answered, decode, encode, message, reply, serve};
 use super::operation;
-use crate::{Declared, Error, Field, Host, Plugin, Result, Session, Side, Write};
+use crate::{Declared, Error, Field, Host, Live, Plugin, Read, Result, Session, Side, Write};
 
 pub(super) fn table<P: Plugin>() -> Table {
     Table { call: call::<P>, normalise: normalise::<P>, connect: connect::<P> }
@@ -49,6 +49,10 @@ fn answer_offline(plugin: &impl Plugin, operation: &str, json: &[u8]) -> Result<
             let (outer, inner): (Declared, Declared) = decode(json)?;
             reply(&plugin.overlap(&outer, &inner))
         }
+        operation::OVERLAPS => {
+            let (outer, inners): (Declared, Vec<Declared>) = decode(json)?;
+            reply(&plugin.overlaps(&outer, &inners))
+        }
         operation::TIDY => {
             let mut export = decode(json)?;
             plugin.tidy(&mut export);
@@ -66,10 +70,23 @@ impl Service for Box<dyn Session> {
                 let live = self.read(&decode(json)?)?;
                 Ok((encode(&(live.body.is_some(), &live))?, live.body.unwrap_or_default()))
             }
+            operation::READ_MANY => {
+                let (found, mut bodies) =
+                    (self.read_many(&decode::<Vec<Read>>(json)?)?, Vec::new());
+                let pack = |live: Option<Live>| {
+                    let mut live = live?;
+                    let body = live.body.take()?;
+                    bodies.extend_from_slice(&body);
+                    Some((body.len(), live))
+                };
+                let found: Vec<_> = found.into_iter().map(pack).collect();
+                Ok((encode(&found)?, bodies))
+            }
             operation::WRITE => reply(&self.write(&decode(json)?)?),
             operation::WRITE_ALL => reply(&self.write_all(&decode::<Vec<Write>>(json)?)),
             operation::VALIDATE => reply(&self.validate(&decode::<Vec<Write>>(json)?)?),
             operation::LIST => reply(&self.list(decode::<Option<String>>(json)?.as_deref())?),
+            operation::LIST_AMONG => reply(&self.list_among(&decode::<Vec<String>>(json)?)?),
             operation::FINISH => reply(&self.finish()?),
             operation::CLOSE => {
                 self.close();

@@ -28,14 +28,18 @@ pub mod operation {
     pub const COMPARE: &str = "compare";
     pub const GENERATED_RULES: &str = "generated-rules";
     pub const OVERLAP: &str = "overlap";
+    pub const OVERLAPS: &str = "overlaps";
     pub const TIDY: &str = "tidy";
     pub const DEFAULT_URL: &str = "default-url";
 
     // Answered by a session.
     pub const READ: &str = "read";
+    /// Answered with each body's length and its `Live`, and the bodies end to end as the bytes.
+    pub const READ_MANY: &str = "read-many";
     pub const WRITE: &str = "write";
     pub const WRITE_ALL: &str = "write-all";
     pub const LIST: &str = "list";
+    pub const LIST_AMONG: &str = "list-among";
     pub const VALIDATE: &str = "validate";
     pub const FINISH: &str = "finish";
     pub const CLOSE: &str = "close";

@@ -2,6 +2,8 @@
 //!
 //! To a fault, a write is a request that changes the configuration: one sent alone, or a commit.
 
+use serde_json::Value;
+
 use super::auth;
 use super::failure::Failure;
 use super::fields::conflict;
@@ -21,6 +23,7 @@ pub(super) const FAULTS: &[Fault] = &[
     fault("busy", "a request gets 503: an asynchronous task is running"),
     fault("mcpd-lost", "a request gets 500: the connection to mcpd is lost"),
     fault("not-found", "a read of an object gets 404, as while mcpd restarts"),
+    fault("slow-pages", "an expanded read of over 30 objects gets the 500 HTML timeout page"),
     fault("already-exists", "a create takes effect but gets 409, as if another client was first"),
     fault("in-use", "a delete gets 400: the object is in use"),
     fault("invalid-json", "a write gets 400: its body is not JSON"),
@@ -68,7 +71,7 @@ fn first(faults: &mut Faults, names: &[&str], path: &str) -> Option<Reply> {
         "duplicate-profiles" => duplicate_profiles(path),
         "mixed-families" => mixed_families(&object),
         "upload-fails" => Failure::framework(500, "The chunk could not be written."),
-        "timeout-before-write" | "timeout-after-write" => {
+        "timeout-before-write" | "timeout-after-write" | "slow-pages" => {
             return Some(page(500, "AsyncContext timeout"));
         }
         _ => return Some(Reply::dropped()),
@@ -125,4 +128,11 @@ pub(super) fn after(request: &Request, faults: &mut Faults) -> Option<Reply> {
     const NAMES: [&str; 3] = ["already-exists", "timeout-after-write", "drop-after-write"];
     let names = if request.method == "POST" { &NAMES[..] } else { &NAMES[1..] };
     is_write(request).then(|| first(faults, names, &request.path))?
+}
+
+/// The reply to a read that takes the device too long to put together.
+pub(super) fn too_slow(request: &Request, shown: &Value, faults: &mut Faults) -> Option<Reply> {
+    let is_large = shown["items"].as_array().is_some_and(|items| items.len() > 30);
+    let is_expanded = request.parameter("expandSubcollections").is_some_and(|it| it == "true");
+    (is_large && is_expanded).then(|| first(faults, &["slow-pages"], &request.path))?
 }

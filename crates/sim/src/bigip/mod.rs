@@ -59,6 +59,7 @@ impl Service for BigIp {
             return reply;
         }
         match self.route(request, faults) {
+            Ok(body) if let Some(reply) = misbehaviour::too_slow(request, &body, faults) => reply,
             Ok(body) => misbehaviour::after(request, faults).unwrap_or_else(|| match body {
                 Value::Null => Reply::text(200, "application/json; charset=utf-8", ""),
                 body => Reply::json(200, &body),

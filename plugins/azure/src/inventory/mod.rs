@@ -3,13 +3,13 @@
 mod api_versions;
 mod origin;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde_json::Value;
 use trueup_sdk::{Error, Listed, Origin, Result};
 
 use self::api_versions::{ApiVersions, OF_RESOURCE_MANAGER};
-use crate::id::{GROUP_TYPE, ResourceId, SUBSCRIPTION_TYPE, encode, is, parameter};
+use crate::id::{GROUP_TYPE, Level, ResourceId, SUBSCRIPTION_TYPE, encode, is, parameter};
 use crate::transport::Client;
 
 const SUBSCRIPTIONS: &str = "/subscriptions?api-version=2022-12-01";
@@ -17,15 +17,24 @@ const SUBSCRIPTIONS: &str = "/subscriptions?api-version=2022-12-01";
 pub(crate) fn list(client: &Client, scope: Option<&str>) -> Result<Vec<Listed>> {
     let scope = scope.unwrap_or_default();
     let (path, query) = scope.split_once('?').unwrap_or((scope, ""));
-    let mut inventory = Inventory {
-        client,
-        api_versions: ApiVersions::new(client),
-        group_is_foreign: HashMap::new(),
-        found: BTreeMap::new(),
-    };
+    let mut inventory = Inventory::new(client);
     inventory.add_scope(path.trim_end_matches('/'), parameter(query, "api-version"))?;
     Ok(inventory.found.into_values().collect())
 }
+
+/// Lists just the resource groups that the ids lie in. It goes by the lists above them, because
+/// an id may be of a subscription that this login cannot read.
+pub(crate) fn list_among(client: &Client, ids: &[String]) -> Result<Vec<Listed>> {
+    let ids: Vec<_> = ids.iter().filter_map(|id| ResourceId::parse(id).ok()).collect();
+    let holders: HashSet<_> =
+        ids.iter().flat_map(|id| id.lineage().take(2)).map(Level::key).collect();
+    let mut inventory = Inventory::new(client);
+    inventory.add_subscriptions(&|id| holders.contains(&id.key()))?;
+    Ok(inventory.found.into_values().collect())
+}
+
+/// Says which subscriptions and groups to look into.
+type Choice<'c> = &'c dyn Fn(&ResourceId<'_>) -> bool;
 
 struct Inventory<'c> {
     client: &'c Client,
@@ -35,10 +44,15 @@ struct Inventory<'c> {
     found: BTreeMap<String, Listed>,
 }
 
-impl Inventory<'_> {
+impl<'c> Inventory<'c> {
+    fn new(client: &'c Client) -> Self {
+        let api_versions = ApiVersions::new(client);
+        Self { client, api_versions, group_is_foreign: HashMap::new(), found: BTreeMap::new() }
+    }
+
     fn add_scope(&mut self, path: &str, api_version: Option<&str>) -> Result<()> {
         if path.is_empty() || is(path, "/subscriptions") {
-            return self.add_subscriptions();
+            return self.add_subscriptions(&|_| true);
         }
         // An id is made of pairs, and a collection lacks the last name.
         let is_collection = path.matches('/').count() % 2 == 1;
@@ -54,7 +68,7 @@ impl Inventory<'_> {
         if is_collection {
             self.add_collection(path, &id)
         } else if id.is_any_of(&[SUBSCRIPTION_TYPE]) {
-            self.add_subscription(path)
+            self.add_subscription(path, &|_| true)
         } else {
             match self.client.find(&encode(&self.api_versions.uri(path, &id)?))? {
                 Some(group) if id.is_any_of(&[GROUP_TYPE]) => self.add_group(path, &group),
@@ -64,18 +78,22 @@ impl Inventory<'_> {
         }
     }
 
-    fn add_subscriptions(&mut self) -> Result<()> {
+    fn add_subscriptions(&mut self, is_chosen: Choice<'_>) -> Result<()> {
         for subscription in self.client.list(SUBSCRIPTIONS)? {
-            if subscription["state"] != "Deleted" {
-                self.add_subscription(id_of(&subscription)?)?;
+            if subscription["state"] != "Deleted" && is_chosen(&parse(id_of(&subscription)?)?) {
+                self.add_subscription(id_of(&subscription)?, is_chosen)?;
             }
         }
         Ok(())
     }
 
-    fn add_subscription(&mut self, path: &str) -> Result<()> {
-        let groups = self.client.list(&own_url(&format!("{path}/resourceGroups")))?;
-        groups.iter().try_for_each(|group| self.add_group(id_of(group)?, group))
+    fn add_subscription(&mut self, path: &str, is_chosen: Choice<'_>) -> Result<()> {
+        for group in self.client.list(&own_url(&format!("{path}/resourceGroups")))? {
+            if is_chosen(&parse(id_of(&group)?)?) {
+                self.add_group(id_of(&group)?, &group)?;
+            }
+        }
+        Ok(())
     }
 
     /// The group is never pruned: that would take along all that the manifest keeps in it, and

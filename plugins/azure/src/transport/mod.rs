@@ -111,6 +111,10 @@ impl Session for Arm {
     fn list(&self, scope: Option<&str>) -> Result<Vec<Listed>> {
         inventory::list(&self.client, scope)
     }
+
+    fn list_among(&self, ids: &[String]) -> Result<Vec<Listed>> {
+        inventory::list_among(&self.client, ids)
+    }
 }
 
 fn read_request(uri: &ResourceUri<'_>, mentions: &[String]) -> HttpRequest {

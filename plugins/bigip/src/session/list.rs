@@ -1,6 +1,6 @@
 //! Finding the objects in a scope.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::time::Instant;
 
 use serde_json::Value;
@@ -23,31 +23,48 @@ const MODULES: [(&str, &str); 2] = [("gtm/", "gtm"), ("security/", "afm")];
 type Found = Vec<(Object, Value)>;
 
 pub(super) struct Lister<'l> {
-    pub client: &'l Client,
-    pub reader: &'l Reader,
+    client: &'l Client,
+    reader: &'l Reader,
+    /// The one partition that is wanted of the collections that have them.
+    partition: Option<&'l str>,
 }
 
-impl Lister<'_> {
+impl<'l> Lister<'l> {
+    pub(super) fn new(client: &'l Client, reader: &'l Reader) -> Self {
+        Self { client, reader, partition: None }
+    }
+
     pub(super) fn list(&self, scope: Option<&str>) -> Result<Vec<Listed>> {
         let scope = format!("{}/", scope.unwrap_or(ROOT).trim_end_matches('/'));
         let path = scope.strip_prefix(ROOT).ok_or_else(|| {
             Error::new("the scope is not in /mgmt/tm; write it like /mgmt/tm/ltm/pool")
         })?;
         let types: Vec<_> = origin::inventory().filter(|it| it.starts_with(path)).collect();
-        let mut found = if types.is_empty() {
-            self.at(scope.trim_end_matches('/'))?
+        if types.is_empty() {
+            self.in_order(self.at(scope.trim_end_matches('/'))?)
         } else {
-            self.all(&types)?
-        };
+            self.in_order(self.all(&types)?)
+        }
+    }
+
+    /// Lists just the collections that the ids lie in.
+    pub(super) fn list_among(&self, ids: &[String]) -> Result<Vec<Listed>> {
+        let objects = ids.iter().filter_map(|id| Object::parse(id).ok());
+        let collections: HashSet<_> = objects.map(|object| object.collection).collect();
+        let types: Vec<_> = origin::inventory().filter(|it| collections.contains(it)).collect();
+        if types.is_empty() { Ok(Vec::new()) } else { self.in_order(self.all(&types)?) }
+    }
+
+    fn in_order(&self, mut found: Found) -> Result<Vec<Listed>> {
         found.sort_by_cached_key(|(object, _)| (object.tier, object.uri()));
+        self.reader
+            .learn_partitions(self.client, found.iter().filter_map(|it| partition(&it.0)))?;
         found.iter().map(|(object, body)| self.listed(object, body)).collect()
     }
 
     fn listed(&self, object: &Object, body: &Value) -> Result<Listed> {
-        let partition = object.is_a("auth/partition").then_some(&*object.name);
-        let partition = partition.or(object.partition());
         let partition =
-            partition.map(|name| self.reader.partition(self.client, name)).transpose()?;
+            partition(object).map(|name| self.reader.partition(self.client, name)).transpose()?;
         let description = partition.map(|it| it.description).unwrap_or_default();
         Ok(Listed::new(object.uri(), origin::of(object, body, &description)))
     }
@@ -75,7 +92,8 @@ impl Lister<'_> {
         let mut found = Vec::new();
         if object.is_a("auth/partition") || object.is_a("sys/folder") {
             let folder = format!("/{}/", object.name.trim_start_matches('/'));
-            found = self.all(&origin::inventory().collect::<Vec<_>>())?;
+            let narrowed = Lister { partition: partition(&object), ..*self };
+            found = narrowed.all(&origin::inventory().collect::<Vec<_>>())?;
             found.retain(|(inner, _)| inner.name.starts_with(&folder));
         }
         found.push((object, body));
@@ -83,7 +101,7 @@ impl Lister<'_> {
     }
 
     fn collection(&self, uri: &str) -> Result<Found> {
-        self.pages(uri, self.client.get(&page(uri, 0))?)
+        self.pages(uri, self.client.get(&self.page(uri, 0))?)
     }
 
     /// Everything of these types, or of those that this device has.
@@ -105,7 +123,7 @@ impl Lister<'_> {
     /// it is known to be up.
     fn if_served(&self, uri: &str) -> Result<Found> {
         let singleton = Object::parse(uri).ok().filter(Object::is_singleton);
-        let first = if singleton.is_some() { uri.to_owned() } else { page(uri, 0) };
+        let first = if singleton.is_some() { uri.to_owned() } else { self.page(uri, 0) };
         let mut reply = self.client.probe(&first)?;
         if reply.is_none() {
             self.client.get(POOLS)?;
@@ -118,13 +136,22 @@ impl Lister<'_> {
         }
     }
 
+    fn page(&self, uri: &str, skip: usize) -> String {
+        let has_partitions = |_: &&str| {
+            Object::parse(&format!("{uri}/name")).is_ok_and(|it| it.partition().is_some())
+        };
+        let only = self.partition.filter(has_partitions).map(encode);
+        let filter = only.map(|name| format!("&$filter=partition+eq+{name}")).unwrap_or_default();
+        format!("{uri}?$top={PAGE}&$skip={skip}&$select={FIELDS}{filter}")
+    }
+
     /// Goes on from the first page, by `nextLink` if there is one.
     fn pages(&self, uri: &str, mut reply: Value) -> Result<Found> {
         let broken = |cause: &str| Error::new(format!("cannot list {uri}: {cause}"));
         if element::list(&reply, "items").is_empty()
             && self.reader.presence.must_ask_again(self.client, Instant::now())?
         {
-            reply = self.client.get(&page(uri, 0))?;
+            reply = self.client.get(&self.page(uri, 0))?;
         }
         let mut items = BTreeMap::new();
         loop {
@@ -147,7 +174,7 @@ impl Lister<'_> {
                 _ => break,
             }
             let next = link.map(|(_, query)| format!("{uri}?{query}"));
-            reply = self.client.get(&next.unwrap_or_else(|| page(uri, items.len())))?;
+            reply = self.client.get(&next.unwrap_or_else(|| self.page(uri, items.len())))?;
         }
         // The root folder has no URI.
         items.remove("/");
@@ -158,8 +185,9 @@ impl Lister<'_> {
     }
 }
 
-fn page(uri: &str, skip: usize) -> String {
-    format!("{uri}?$top={PAGE}&$skip={skip}&$select={FIELDS}")
+/// The partition that an object is, or lies in.
+fn partition(object: &Object) -> Option<&str> {
+    object.is_a("auth/partition").then_some(&*object.name).or(object.partition())
 }
 
 /// An empty collection may have no `items`, and under `$select` no `kind` either.

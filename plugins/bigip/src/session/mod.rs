@@ -1,10 +1,12 @@
 //! One run's conversation with one device.
 
 mod batch;
+mod bulk;
 mod client;
 mod finish;
 mod list;
 mod login;
+mod pages;
 mod presence;
 mod read;
 mod reply;
@@ -102,8 +104,16 @@ impl Session for Device {
         self.reader.read(&self.client, read)
     }
 
+    fn read_many(&self, reads: &[Read]) -> Result<Vec<Option<Live>>> {
+        self.reader.read_many(&self.client, reads)
+    }
+
+    fn list_among(&self, ids: &[String]) -> Result<Vec<Listed>> {
+        Lister::new(&self.client, &self.reader).list_among(ids)
+    }
+
     fn list(&self, scope: Option<&str>) -> Result<Vec<Listed>> {
-        Lister { client: &self.client, reader: &self.reader }.list(scope)
+        Lister::new(&self.client, &self.reader).list(scope)
     }
 
     fn write(&self, write: &Write) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Reading an object, and what the device knows about its surroundings.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 
@@ -9,6 +10,7 @@ use trueup_sdk::{Error, Live, Notice, Read, Result};
 
 use super::client::Client;
 use super::login::lock;
+use super::pages::Pages;
 use super::presence::Presence;
 use super::reply::status_in;
 use crate::inheritance::Inheritance;
@@ -21,6 +23,7 @@ use crate::steps::policy;
 #[derive(Default)]
 pub(super) struct Reader {
     pub presence: Presence,
+    pub pages: Pages,
     is_standby: Mutex<Option<bool>>,
     partitions: Mutex<HashMap<String, Partition>>,
     /// The URIs of the floating self IPs that were read.
@@ -47,12 +50,47 @@ struct Glance {
     status: Value,
 }
 
+/// What is at hand of the objects that a read looks at besides its own.
+#[derive(Default)]
+pub(super) struct Relatives<'r> {
+    /// The body of the outermost object that holds it.
+    pub outermost: Option<&'r [u8]>,
+    /// By URI.
+    parents: HashMap<String, Option<Value>>,
+}
+
+impl Relatives<'_> {
+    fn parent(&mut self, client: &Client, parent: &Object) -> Result<Option<&Value>> {
+        let known = match self.parents.entry(parent.uri()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => unknown.insert(client.probe(&parent.uri())?),
+        };
+        Ok(known.as_ref())
+    }
+}
+
 impl Reader {
     pub(super) fn read(&self, client: &Client, read: &Read) -> Result<Live> {
         let object = &Object::parse(&read.location.uri)?;
+        let body = self.expanded(client, object)?;
+        self.live(client, read, object, body, &mut Relatives::default())
+    }
+
+    pub(super) fn expanded(&self, client: &Client, object: &Object) -> Result<Option<Vec<u8>>> {
+        self.presence.find(client, &format!("{}?expandSubcollections=true", object.uri()))
+    }
+
+    /// An object's body, with what its surroundings add.
+    pub(super) fn live(
+        &self,
+        client: &Client,
+        read: &Read,
+        object: &Object,
+        body: Option<Vec<u8>>,
+        relatives: &mut Relatives<'_>,
+    ) -> Result<Live> {
         let mut live = Live::default();
-        live.body =
-            self.presence.find(client, &format!("{}?expandSubcollections=true", object.uri()))?;
+        live.body = body;
 
         let mut scope = Scope::new(object.partition().unwrap_or(COMMON));
         scope.is_standby = self.is_standby(client)?;
@@ -71,16 +109,20 @@ impl Reader {
             lock(&self.floating).insert(object.uri());
         }
         if policy::is_published(object) && !object.inside.is_empty() {
-            glance = parse(self.presence.find(client, &object.outermost().uri())?.as_deref())?;
+            glance = match relatives.outermost {
+                Some(policy) => parse(Some(policy))?,
+                None => parse(self.presence.find(client, &object.outermost().uri())?.as_deref())?,
+            };
         }
         scope.protocol = glance.ip_protocol.as_str().map(str::to_owned);
         scope.is_legacy_policy = glance.status == "legacy";
         // An import, and the undo of a delete, describe the whole object.
         if let Some(parent) = glance.defaults_from.as_str().filter(|it| it.starts_with('/'))
             && (read.is_absent || read.mentions.is_empty())
-            && let Some(parent) = client.probe(&Object::new(&object.collection, parent).uri())?
+            && let Some(parent) =
+                relatives.parent(client, &Object::new(&object.collection, parent))?
         {
-            scope.inheritance = Some(Inheritance::between(&parse(live.body.as_deref())?, &parent));
+            scope.inheritance = Some(Inheritance::between(&parse(live.body.as_deref())?, parent));
         }
         live.context = Some(scope.to_context());
         live.notices.extend(origin::other_owner(
@@ -115,6 +157,20 @@ impl Reader {
             client.host.note("this unit is on standby; changes are usually made on the active one");
         }
         Ok(*known.insert(is_standby))
+    }
+
+    /// Reads these partitions in pages, if many of them are not known yet.
+    pub(super) fn learn_partitions<'n>(
+        &self,
+        client: &Client,
+        names: impl Iterator<Item = &'n str>,
+    ) -> Result<()> {
+        let mut known = lock(&self.partitions);
+        let unknown = names.filter(|name| !known.contains_key(*name)).collect();
+        for (name, body) in self.pages.read(client, "auth/partition", unknown)? {
+            known.insert(name.to_owned(), parse(Some(body.get().as_bytes()))?);
+        }
+        Ok(())
     }
 
     pub(super) fn partition(&self, client: &Client, name: &str) -> Result<Partition> {

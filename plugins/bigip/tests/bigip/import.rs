@@ -113,7 +113,9 @@ fn a_long_collection_is_read_in_pages() {
         by_hand(&lab, "POST", "ltm/rule", json!({"name": format!("r{number}")}));
     }
     assert_eq!(lab.import(&["/mgmt/tm/ltm/rule"]).matches("~Common~r").count(), 501);
-    assert_eq!(count(&sent(&lab), "GET /mgmt/tm/ltm/rule?"), 2);
+    let requests = sent(&lab);
+    assert_eq!(count(&requests, "GET /mgmt/tm/ltm/rule?$top"), 2);
+    assert_eq!(count(&requests, "GET /mgmt/tm/ltm/rule?expand"), 6);
 }
 
 #[test]

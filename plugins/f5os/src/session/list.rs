@@ -1,5 +1,7 @@
 //! Listing the resources in a scope.
 
+use std::collections::HashSet;
+
 use serde_json::json;
 use trueup_sdk::{Error, Listed, Result};
 
@@ -22,15 +24,36 @@ pub(super) fn resources(
             continue;
         }
         is_catalogued = true;
-        match part {
-            Part::Settings => listed.extend(settings(client, &path)?),
-            Part::Entries => listed.extend(entries(client, &path, &scope, username)?),
-        }
+        listed.extend(in_part(client, (&path, part), &scope, username)?);
     }
     if !is_catalogued {
         listed.extend(settings(client, &scope)?);
     }
     Ok(listed)
+}
+
+/// Lists just the parts of the tree that the ids lie in.
+pub(super) fn among(client: &Client, ids: &[String], username: &str) -> Result<Vec<Listed>> {
+    let paths = ids.iter().filter_map(|id| Path::parse(id).ok());
+    let places: HashSet<_> =
+        paths.flat_map(|it| [it.holder_ids(), vec![it.id()]].concat()).collect();
+    let mut listed = Vec::new();
+    for (path, part) in catalogue::parts().filter(|(path, _)| places.contains(&path.id())) {
+        listed.extend(in_part(client, (&path, part), &Path::default(), username)?);
+    }
+    Ok(listed)
+}
+
+fn in_part(
+    client: &Client,
+    (path, part): (&Path, Part),
+    scope: &Path,
+    username: &str,
+) -> Result<Vec<Listed>> {
+    match part {
+        Part::Settings => settings(client, path).map(Vec::from_iter),
+        Part::Entries => entries(client, path, scope, username),
+    }
 }
 
 fn settings(client: &Client, path: &Path) -> Result<Option<Listed>> {

@@ -1,5 +1,6 @@
 //! One run's conversation with one device.
 
+mod bulk;
 mod client;
 mod list;
 mod login;
@@ -46,6 +47,10 @@ impl Session for Device {
         read::resource(&self.client, read)
     }
 
+    fn read_many(&self, reads: &[Read]) -> Result<Vec<Option<Live>>> {
+        bulk::resources(&self.client, reads)
+    }
+
     fn write(&self, write: &Write) -> Result<()> {
         let mut writer =
             Writer { client: &self.client, wait_for: self.wait_for, write, postponed: Vec::new() };
@@ -56,6 +61,10 @@ impl Session for Device {
 
     fn list(&self, scope: Option<&str>) -> Result<Vec<Listed>> {
         list::resources(&self.client, scope, &self.username)
+    }
+
+    fn list_among(&self, ids: &[String]) -> Result<Vec<Listed>> {
+        list::among(&self.client, ids, &self.username)
     }
 
     fn finish(&self) -> Result<Vec<Notice>> {

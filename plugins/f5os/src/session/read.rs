@@ -15,8 +15,7 @@ use crate::{tree, vlan_ranges};
 pub(super) fn resource(client: &Client, read: &Read) -> Result<Live> {
     let path = Path::parse(&read.location.uri)?;
     let mut context = Context::decode(&read.location.context);
-    let mut live = Live::default();
-    live.body = if path.0.is_empty() {
+    let body = if path.0.is_empty() {
         Some(mentioned_trees(client, &read.mentions)?.to_string().into_bytes())
     } else {
         let reply = get(client, &read.location.uri)?;
@@ -26,7 +25,19 @@ pub(super) fn resource(client: &Client, read: &Read) -> Result<Live> {
             _ => vlan_in_range(client, &path, read.is_absent)?,
         }
     };
-    if let Some(spelled_out) = live.body.as_deref().and_then(|body| without_ranges(&path, body)) {
+    live(&path, body, context, |tenant| document(client, tenant))
+}
+
+/// The body at `path`, with what a comparison must know besides. `look_up` reads a tenant.
+pub(super) fn live(
+    path: &Path,
+    body: Option<Vec<u8>>,
+    mut context: Context,
+    look_up: impl FnOnce(&Path) -> Result<Value>,
+) -> Result<Live> {
+    let mut live = Live::default();
+    live.body = body;
+    if let Some(spelled_out) = live.body.as_deref().and_then(|body| without_ranges(path, body)) {
         (live.body, context.holds_ranges) = (Some(spelled_out), true);
     }
     match (path.key_in(TENANTS), path.after(TENANTS)) {
@@ -36,7 +47,7 @@ pub(super) fn resource(client: &Client, read: &Read) -> Result<Live> {
         (Some(name), Some([_, below_config, ..]))
             if below_config.local() != tenant::RUNNING_STATE =>
         {
-            let tenant = document(client, &tenant::path(name))?;
+            let tenant = look_up(&tenant::path(name))?;
             context.is_in_deployed_tenant =
                 Progress::of(&tenant).is_some_and(|tenant| tenant.running_state == DEPLOYED);
         }

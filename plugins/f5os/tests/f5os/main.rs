@@ -1,6 +1,7 @@
 //! The plugin against its cases and the simulator. Results are checked on the device's side.
 
 mod cycles;
+mod estate;
 mod import;
 mod overlaps;
 mod prune;

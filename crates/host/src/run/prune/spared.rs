@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::manifest::Resource;
-use crate::run::{Run, parallel};
+use crate::run::Run;
 
 /// Each set holds ids.
 #[derive(Default)]
@@ -41,6 +41,11 @@ impl Spared {
         !self.referred_to.is_subset(&self.accounted_for)
     }
 
+    /// What is needed, and whose references are not known.
+    pub(super) fn unknown(&self) -> impl Iterator<Item = &String> {
+        self.needed.difference(&self.accounted_for)
+    }
+
     /// Takes the needed resources out of `others`, and spares what each refers to, to the end.
     pub(super) fn follow(
         &mut self,
@@ -54,15 +59,13 @@ impl Spared {
             if used.is_empty() {
                 return Ok(());
             }
-            let references = |resource: &Resource| {
-                let (have, live) = run
-                    .read(target, resource)
-                    .map_err(|error| format!("cannot read {}: {error}", resource.uri))?;
-                let assessor = run.assessor(target, resource);
-                Ok::<_, String>(have.map(|have| assessor.references(&have, &live)))
-            };
-            for found in parallel::map(&used, run.manifest.targets[target].readers, references) {
-                self.refer_to(found?.iter().flatten());
+            let references =
+                run.read_all(target, &Vec::from_iter(&used), |at, reading| match &reading {
+                    Err(error) => Err(format!("cannot read {}: {error}", used[at].uri)),
+                    Ok(_) => Ok(run.references(target, &used[at], &reading)),
+                });
+            for found in references {
+                self.refer_to(found?.iter());
             }
             self.accounted_for.extend(used.into_iter().map(|it| it.location.id));
         }

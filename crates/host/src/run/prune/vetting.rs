@@ -1,50 +1,56 @@
 //! The checks that are too costly for every plan, and are made only before a prune.
 
+use std::collections::HashSet;
+
 use serde_json::json;
 use trueup_sdk::boundary::operation;
-use trueup_sdk::{ErrorKind, Listed};
+use trueup_sdk::{Error, ErrorKind, Listed};
 
+use super::Claim;
 use super::spared::Spared;
+use crate::assess::Depth;
 use crate::manifest::{Resource, make_resource};
-use crate::run::{Run, parallel};
+use crate::run::Run;
+use crate::run::plan::Planned;
 
 pub(super) enum Verdict {
-    Delete,
+    Delete(Box<Planned>),
     Spare(String),
 }
 
 /// A verdict for each stray, or why none may be deleted.
 pub(super) fn vet(
     run: &Run<'_>,
-    target: usize,
+    claim: &Claim<'_>,
     strays: &[Resource],
     spared: &mut Spared,
     limit: usize,
 ) -> Result<Vec<Verdict>, String> {
-    follow_beyond_scopes(run, target, spared).map_err(|error| {
+    follow_beyond_scopes(run, claim.target, spared).map_err(|error| {
         format!("nothing is pruned, because what is in use is unknown: {error}")
     })?;
-    within(limit, strays.iter().filter(|stray| !spared.needs(stray)).count())?;
+    let unused: Vec<_> = strays.iter().filter(|stray| !spared.needs(stray)).collect();
+    within(limit, unused.len())?;
 
-    let is_kept = |uri: &&String| {
-        run.manifest.scopes.iter().any(|scope| scope.target == target && scope.keeps(uri))
-    };
-    let judge = |stray: &Resource| {
-        if spared.needs(stray) {
-            return Ok((Verdict::Spare("a resource that stays needs it".into()), 0));
-        }
-        let (_, live) = run.read(target, stray).map_err(|error| {
-            format!("nothing is pruned, because {} cannot be read: {error}", stray.uri)
+    let judged = run.read_all(claim.target, &unused, |at, reading| {
+        let (_, live) = reading.as_ref().map_err(|error| {
+            format!("nothing is pruned, because {} cannot be read: {error}", unused[at].uri)
         })?;
-        Ok::<_, String>(match live.contents.iter().find(is_kept) {
-            Some(kept) => (Verdict::Spare(format!("it holds {kept}, which `keep` matches")), 0),
-            None => (Verdict::Delete, 1 + live.contents.len()),
-        })
-    };
-    let judged = parallel::map(strays, run.manifest.targets[target].readers, judge);
-    let (verdicts, counts): (_, Vec<usize>) = judged.into_iter().collect::<Result<_, _>>()?;
+        if let Some(kept) = live.contents.iter().find(|uri| claim.keeps(uri)) {
+            return Ok((Verdict::Spare(format!("it holds {kept}, which `keep` matches")), 0));
+        }
+        let planned = run.compare(claim.target, unused[at], &reading, Depth::Steps).into();
+        Ok::<_, String>((Verdict::Delete(Box::new(planned)), 1 + live.contents.len()))
+    });
+    let (judged, counts): (Vec<_>, Vec<usize>) = judged.into_iter().collect::<Result<_, _>>()?;
     within(limit, counts.iter().sum())?;
-    Ok(verdicts)
+
+    let mut judged = judged.into_iter();
+    let verdict = |stray: &Resource| match spared.needs(stray) {
+        true => Some(Verdict::Spare("a resource that stays needs it".into())),
+        false => judged.next(),
+    };
+    Ok(strays.iter().filter_map(verdict).collect())
 }
 
 fn within(limit: usize, count: usize) -> Result<(), String> {
@@ -61,11 +67,44 @@ fn follow_beyond_scopes(run: &Run<'_>, target: usize, spared: &mut Spared) -> Re
     if !spared.has_loose_ends() {
         return Ok(());
     }
-    let listed = match run.sessions[target].call::<Vec<Listed>>(operation::LIST, &None::<&str>) {
-        Err(error) if error.kind == ErrorKind::Unsupported => return Ok(()),
-        listed => listed.map_err(|error| format!("cannot list the target: {error}"))?,
-    };
     let (vendor, secrets) = (&run.manifest.targets[target].vendor, &run.manifest.secrets);
     let locate = |it: &Listed| make_resource(&json!({"uri": it.uri}), vendor, secrets).ok();
-    spared.follow(run, target, &mut listed.iter().filter_map(locate).collect())
+    let (mut others, mut asked) = (Vec::new(), HashSet::new());
+    loop {
+        let unknown = spared.unknown().filter(|id| asked.insert(String::clone(id)));
+        let mut ids: Vec<_> = unknown.collect();
+        if ids.is_empty() {
+            return Ok(());
+        }
+        ids.sort_unstable();
+        let (listed, is_all) = list_among(run, target, &ids)?;
+        others.extend(listed.iter().filter_map(locate));
+        // A listing may repeat what an earlier one found.
+        let mut seen = HashSet::new();
+        others.retain(|other: &Resource| seen.insert(other.location.id.clone()));
+        spared.follow(run, target, &mut others)?;
+        if is_all {
+            return Ok(());
+        }
+    }
+}
+
+/// Also says whether there is no more to find, as when a plugin lists only whole targets.
+fn list_among(
+    run: &Run<'_>,
+    target: usize,
+    ids: &[&String],
+) -> Result<(Vec<Listed>, bool), String> {
+    let session = &run.sessions[target];
+    let is_unsupported = |error: &Error| error.kind == ErrorKind::Unsupported;
+    let mut listed = session.call(operation::LIST_AMONG, &ids);
+    let is_all = listed.as_ref().is_err_and(is_unsupported);
+    if is_all {
+        listed = session.call(operation::LIST, &None::<&str>);
+    }
+    match listed {
+        Ok(listed) => Ok((listed, is_all)),
+        Err(error) if is_unsupported(&error) => Ok((Vec::new(), true)),
+        Err(error) => Err(format!("cannot list the target: {error}")),
+    }
 }

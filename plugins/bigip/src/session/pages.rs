@@ -1,0 +1,100 @@
+//! Reading many objects of one collection, a page at a time.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Mutex;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use trueup_sdk::{HttpRequest, Result};
+
+use super::client::{Client, Repeat};
+use super::login::lock;
+use super::reply::{Cause, Failure};
+use crate::object::ROOT;
+
+/// Large expanded reads time out on real devices.
+const PAGE: usize = 100;
+/// How many objects in a page are taken to cost as much as one request.
+pub(super) const OBJECTS_PER_REQUEST: usize = 10;
+
+/// For each collection whose pages have timed out, the size that is left to try.
+#[derive(Default)]
+pub(super) struct Pages(Mutex<HashMap<String, usize>>);
+
+/// Items stay as text, so that each is just what the device wrote.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Page<'p> {
+    #[serde(borrow, default)]
+    pub items: Vec<&'p RawValue>,
+    total_items: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Identity {
+    full_path: String,
+    #[serde(default)]
+    ephemeral: serde_json::Value,
+}
+
+impl Pages {
+    /// Those of the `wanted` paths that turn up, each with its subcollections. Paging stops when
+    /// single reads would be cheaper or a page fails, and an object may move to a page that has
+    /// been read. So one that is missing here may well exist.
+    pub(super) fn read<'w>(
+        &self,
+        client: &Client,
+        collection: &str,
+        mut wanted: HashSet<&'w str>,
+    ) -> Result<HashMap<&'w str, Box<RawValue>>> {
+        let (mut found, mut skip) = (HashMap::new(), 0);
+        let budget = wanted.len() * OBJECTS_PER_REQUEST;
+        let mut size = lock(&self.0).get(collection).copied().unwrap_or(PAGE);
+        let mut is_worth_it = budget >= PAGE;
+        while is_worth_it && size >= OBJECTS_PER_REQUEST {
+            // This fails once the run has been stopped.
+            client.host.sleep(Duration::ZERO)?;
+            // Not by `nextLink`: the size may have changed since.
+            let uri =
+                format!("{ROOT}{collection}?expandSubcollections=true&$top={size}&$skip={skip}");
+            let reply = match client.send(&HttpRequest::new("GET", &uri), Repeat::Never) {
+                Ok(reply) => reply,
+                Err(failure) if has_timed_out(&failure) => {
+                    size /= 2;
+                    lock(&self.0).insert(collection.into(), size);
+                    continue;
+                }
+                Err(_) => break,
+            };
+            let Ok(Page { items, total_items }) = serde_json::from_slice(&reply.body) else {
+                break;
+            };
+            for item in &items {
+                let path = path_of(item).and_then(|path| wanted.take(&*path));
+                found.extend(path.map(|path| (path, (*item).to_owned())));
+            }
+            skip += items.len();
+            let has_more = total_items.map_or(items.len() == size, |total| total > skip);
+            // Without a total, all that is known is that there may be another page.
+            let left = total_items.map_or(size, |total| total.saturating_sub(skip));
+            is_worth_it = has_more
+                && !items.is_empty()
+                && skip < budget
+                && left <= wanted.len() * OBJECTS_PER_REQUEST;
+        }
+        Ok(found)
+    }
+}
+
+/// An item's full path. An ephemeral one has none, as it may not answer to a read of its own.
+pub(super) fn path_of(item: &RawValue) -> Option<String> {
+    let Identity { full_path, ephemeral } = serde_json::from_str(item.get()).ok()?;
+    (!crate::element::is_on(&ephemeral)).then_some(full_path)
+}
+
+/// The REST service reports its own time-out as a 400 that says just who asked.
+fn has_timed_out(failure: &Failure) -> bool {
+    failure.cause == Cause::Uncertain || failure.message.contains("remoteSender:")
+}

@@ -1,0 +1,80 @@
+//! Answering many reads from one read of the container that they share.
+
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+use trueup_sdk::{Live, Read, Request, Result};
+
+use super::client::{Client, IfLost};
+use super::read;
+use crate::context::Context;
+use crate::path::{Path, Step, local};
+use crate::tree;
+
+/// Fewer are read side by side, in the time of one request.
+const MANY: usize = 5;
+
+pub(super) fn resources(client: &Client, reads: &[Read]) -> Result<Vec<Option<Live>>> {
+    let none = || Ok(vec![None; reads.len()]);
+    let shared = reads.first().and_then(|read| read.location.collection.as_deref());
+    let Some(uri) = shared.filter(|_| reads.len() >= MANY) else { return none() };
+    // A container that is too slow to read is not asked for again: its entries may do better.
+    let reply = client.send(&Request::new("GET", uri, Value::Null), IfLost::Reread)?;
+    if reply.status != 200 {
+        return none();
+    }
+    let (reply, above) = (reply.json()?, Path::parse(uri)?.parent().0.len());
+    let mut container = Container { reply: &reply, above, lists: HashMap::new() };
+    let answer = |read: &Read| {
+        let path = Path::parse(&read.location.uri)?;
+        let Some(body) = container.reply_for(&path) else { return Ok(None) };
+        let (body, context) = (body.to_string().into(), Context::decode(&read.location.context));
+        let look_up = |tenant: &Path| {
+            container.reply_for(tenant).map_or_else(|| read::document(client, tenant), Ok)
+        };
+        read::live(&path, Some(body), context, look_up).map(Some)
+    };
+    reads.iter().map(answer).collect()
+}
+
+struct Container<'r> {
+    reply: &'r Value,
+    /// How many steps of a path lie above the reply's top member.
+    above: usize,
+    /// The entries of each list that has been looked into, by their keys.
+    lists: HashMap<*const Value, HashMap<Vec<String>, &'r Value>>,
+}
+
+impl<'r> Container<'r> {
+    /// What a GET of `path` would answer. `None` wherever that is in doubt: for a leaf, a whole
+    /// list, something empty, or a key or module that is not spelled as the device spells it.
+    fn reply_for(&mut self, path: &Path) -> Option<Value> {
+        let (mut module, mut node) = ("", self.reply);
+        for step in path.0.get(self.above..)? {
+            let is_meant = |name: &str| {
+                name == step.name || step.name.strip_prefix(module) == Some(&format!(":{name}"))
+            };
+            // The top member always has its module, whether or not its step does.
+            let is_top = module.is_empty();
+            let mut members = node.as_object()?.iter();
+            let (name, value) = members
+                .find(|(name, _)| is_meant(name) || is_top && local(name) == step.local())?;
+            module = name.split_once(':').map_or(module, |(own, _)| own);
+            node = if step.is_entry() { self.entry(value, step)? } else { value };
+        }
+        let is_filled = node.as_object().is_some_and(|members| !members.is_empty());
+        let last = path.0.last().filter(|_| is_filled && !module.is_empty())?;
+        let name = format!("{module}:{}", last.local());
+        Some(if last.is_entry() { json!({ name: [node] }) } else { json!({ name: node }) })
+    }
+
+    fn entry(&mut self, list: &'r Value, step: &Step) -> Option<&'r Value> {
+        let index = || {
+            let keyed = |entry| (tree::element_step(&step.name, entry).keys, entry);
+            let entries: HashMap<_, _> = tree::elements(list).iter().map(keyed).collect();
+            // Keys that repeat are not the list's real ones.
+            if entries.len() == tree::elements(list).len() { entries } else { HashMap::new() }
+        };
+        self.lists.entry(list).or_insert_with(index).get(&step.keys).copied()
+    }
+}

@@ -101,23 +101,20 @@ impl Form {
     pub fn unique_keys(&mut self, root: Node<'_>) {
         const FEW: usize = 16;
         let mut few = Vec::with_capacity(FEW);
-        root.visit(&mut |node| {
-            if node.shape() != Shape::Object {
-                return;
-            }
+        for object in root.objects() {
             few.clear();
             let mut many: Option<HashSet<&[u8]>> = None;
-            for (name, _) in node.raw_members() {
-                let is_repeat = few.contains(&name.bytes())
+            for (name, _) in object.raw_members() {
+                let is_repeat = few.iter().any(|earlier| name.is_identical(*earlier))
                     || few.len() == FEW && !many.get_or_insert_default().insert(name.bytes());
                 if is_repeat {
                     let problem = name.problem(format!("the key `{}` appears twice", name.text()));
                     self.report(problem.help("keep one of them"));
                 } else if few.len() < FEW {
-                    few.push(name.bytes());
+                    few.push(name);
                 }
             }
-        });
+        }
     }
 
     fn expect<'a>(

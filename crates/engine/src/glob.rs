@@ -1,5 +1,7 @@
 //! Wildcards in names, values and URIs.
 
+use crate::bytes::same_bytes;
+
 /// Text in which `*` stands for any run of characters, and `\*` for an asterisk.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Glob {
@@ -24,8 +26,12 @@ impl Glob {
 
     /// Whether the whole of `text` fits.
     pub fn matches(&self, text: &str) -> bool {
-        let [first, middle @ .., last] = &self.pieces[..] else { return self.pieces[0] == text };
-        let inside = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+        let is = |piece: &str, part: &str| same_bytes(piece.as_bytes(), part.as_bytes());
+        let [first, middle @ .., last] = &self.pieces[..] else { return is(&self.pieces[0], text) };
+        let inside = text.split_at_checked(first.len()).and_then(|(start, rest)| {
+            let (inside, end) = rest.split_at_checked(rest.len().checked_sub(last.len())?)?;
+            (is(first, start) && is(last, end)).then_some(inside)
+        });
         let after = |rest: &'_ str, piece: &str| rest.find(piece).map(|at| at + piece.len());
         inside.is_some_and(|inside| {
             middle.iter().try_fold(0, |at, piece| Some(at + after(&inside[at..], piece)?)).is_some()

@@ -22,6 +22,7 @@
 //! ```
 
 mod body;
+mod bytes;
 mod compare;
 mod copy;
 mod custom;

@@ -36,12 +36,17 @@ impl Names {
     }
 
     /// One look-up, for when a [`Finder`] would not be used again.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get<'a>(self, object: Node<'a>, name: &str) -> Option<Node<'a>> {
-        object.get(name).or_else(|| {
-            let mut members = object.members().filter(|_| self != Self::Exact);
-            members.find(|(found, _)| self.are_same(found, name)).map(|(_, value)| value)
-        })
+        match object.get(name) {
+            None if self != Self::Exact => self.respelled(object, name),
+            exact => exact,
+        }
+    }
+
+    #[inline(never)]
+    fn respelled<'a>(self, object: Node<'a>, name: &str) -> Option<Node<'a>> {
+        object.members().find(|(found, _)| self.are_same(found, name)).map(|(_, value)| value)
     }
 }
 
@@ -72,7 +77,7 @@ impl<'a> Finder<'a> {
         Self { object, rest: object.map(Node::raw_members), scanned: 0, index: None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn exact(&mut self, name: &str) -> Option<Node<'a>> {
         let (object, rest) = (self.object?, self.rest.as_mut()?);
         if self.scanned > SCAN_BUDGET {

@@ -1,12 +1,25 @@
 //! A hash join between the elements of two lists.
 
+use std::num::NonZeroU64;
+
 const NONE: u32 = u32::MAX;
 /// Candidates tried for one element before it counts as unmatched. This keeps a join linear
 /// even when every element has the same hash.
 const MOST_TRIES: usize = 32;
 
-/// An element's position, and the hash that it is joined on.
-pub(super) type Hashed = (u32, u64);
+/// What an element is joined on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Hash(NonZeroU64);
+
+impl From<u64> for Hash {
+    #[inline]
+    fn from(hash: u64) -> Self {
+        Self(NonZeroU64::new(hash).unwrap_or(NonZeroU64::MAX))
+    }
+}
+
+/// For each element of a list, its hash if it takes part.
+pub(super) type Hashes = Vec<Option<Hash>>;
 
 /// Which live element each wanted one stands for.
 pub(super) struct Pairs {
@@ -49,32 +62,32 @@ impl Pairs {
 
     /// Pairs the elements whose hash only one live element has. Returns whether any hash that
     /// was looked for stood for several.
-    pub(super) fn join_unique(&mut self, wanted: &[Hashed], live: &[Hashed]) -> bool {
+    pub(super) fn join_unique(&mut self, wanted: &Hashes, live: &Hashes) -> bool {
         let table = Table::new(live);
         let mut has_repeats = false;
-        for &(position, hash) in wanted {
-            let mut found = table.chain(hash).filter(|entry| live[*entry].1 == hash);
-            match (found.next().map(|entry| live[entry].0 as usize), found.next()) {
-                (Some(only), None) if !self.is_taken[only] => self.pair(position as usize, only),
+        for (position, hash) in taking_part(wanted) {
+            let mut found = table.chain(hash).filter(|entry| live[*entry] == Some(hash));
+            match (found.next(), found.next()) {
+                (Some(only), None) if !self.is_taken[only] => self.pair(position, only),
                 (found, _) => has_repeats |= found.is_some(),
             }
         }
         has_repeats
     }
 
-    /// Pairs each wanted element with the first live one of its hash that `accepts` it.
+    /// Pairs each wanted element in turn with the first live one of its hash that `accepts` it.
     pub(super) fn join<E>(
         &mut self,
-        wanted: &[Hashed],
-        live: &[Hashed],
+        wanted: impl IntoIterator<Item = (usize, Hash)>,
+        live: &Hashes,
         mut accepts: impl FnMut(usize, usize) -> Result<bool, E>,
     ) -> Result<(), E> {
         let mut table = Table::new(live);
-        for &(position, hash) in wanted {
+        for (position, hash) in wanted {
             let (mut previous, mut tries, mut found) = (None, 0, None);
             for entry in table.chain(hash) {
-                if live[entry].1 == hash {
-                    if accepts(position as usize, live[entry].0 as usize)? {
+                if live[entry] == Some(hash) {
+                    if accepts(position, entry)? {
                         found = Some(entry);
                     }
                     tries += 1;
@@ -86,42 +99,48 @@ impl Pairs {
             }
             if let Some(entry) = found {
                 table.unlink(hash, previous, entry);
-                self.pair(position as usize, live[entry].0 as usize);
+                self.pair(position, entry);
             }
         }
         Ok(())
     }
 }
 
-/// Chains of entries by hash, each in list order.
+/// The position and hash of each element that has one.
+#[inline]
+pub(super) fn taking_part(hashes: &Hashes) -> impl DoubleEndedIterator<Item = (usize, Hash)> {
+    hashes.iter().enumerate().filter_map(|(position, hash)| Some((position, (*hash)?)))
+}
+
+/// Chains of positions by hash, each in list order.
 struct Table {
     heads: Vec<u32>,
     next: Vec<u32>,
 }
 
 impl Table {
-    fn new(entries: &[Hashed]) -> Self {
-        let heads = vec![NONE; entries.len().next_power_of_two()];
-        let mut table = Self { heads, next: vec![NONE; entries.len()] };
-        for (entry, (_, hash)) in entries.iter().enumerate().rev() {
-            let head = table.head(*hash);
+    fn new(hashes: &Hashes) -> Self {
+        let heads = vec![NONE; hashes.len().next_power_of_two()];
+        let mut table = Self { heads, next: vec![NONE; hashes.len()] };
+        for (entry, hash) in taking_part(hashes).rev() {
+            let head = table.head(hash);
             table.next[entry] = std::mem::replace(&mut table.heads[head], entry as u32);
         }
         table
     }
 
     #[inline]
-    fn head(&self, hash: u64) -> usize {
-        hash as usize & (self.heads.len() - 1)
+    fn head(&self, hash: Hash) -> usize {
+        hash.0.get() as usize & (self.heads.len() - 1)
     }
 
     #[inline]
-    fn chain(&self, hash: u64) -> impl Iterator<Item = usize> {
+    fn chain(&self, hash: Hash) -> impl Iterator<Item = usize> {
         let entry = |link: u32| (link != NONE).then_some(link as usize);
         std::iter::successors(entry(self.heads[self.head(hash)]), move |at| entry(self.next[*at]))
     }
 
-    fn unlink(&mut self, hash: u64, previous: Option<usize>, entry: usize) {
+    fn unlink(&mut self, hash: Hash, previous: Option<usize>, entry: usize) {
         let head = self.head(hash);
         match previous {
             Some(previous) => self.next[previous] = self.next[entry],

@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, Hasher};
 
 use serde_json::Value;
 
+use super::join::Hash;
 use crate::custom::Side;
 use crate::doc::{Node, Shape};
 use crate::finding::HIDDEN;
@@ -21,6 +22,13 @@ pub(crate) struct ListKey<'k> {
 struct KeyField<'k> {
     path: Vec<&'k str>,
     place: Place<'k>,
+}
+
+pub(super) enum Bucket {
+    /// The key in its canonical form.
+    Joined(String),
+    /// Keys that differ may share it, so `is_same` confirms a match.
+    Fields(String),
 }
 
 impl<'k> ListKey<'k> {
@@ -60,15 +68,20 @@ impl<'k> ListKey<'k> {
 
     #[inline]
     fn values<'n>(&self, element: Node<'n>) -> impl Iterator<Item = Option<Node<'n>>> {
-        let is_bare = self.is_bare(element);
-        self.fields.iter().enumerate().map(move |(at, field)| {
-            let value = if is_bare {
-                (at + 1 == self.fields.len()).then_some(element)
-            } else {
-                field.path.iter().try_fold(element, |node, name| self.names.get(node, name))
-            };
-            value.filter(|value| !value.is_container() && !value.is_null())
-        })
+        (0..self.fields.len()).map(move |field| self.value(element, field))
+    }
+
+    #[inline(always)]
+    fn value<'n>(&self, element: Node<'n>, field: usize) -> Option<Node<'n>> {
+        let mut value = element;
+        if !self.is_bare(element) {
+            for name in &self.fields[field].path {
+                value = self.names.get(value, name)?;
+            }
+        } else if field + 1 < self.fields.len() {
+            return None;
+        }
+        (!value.is_container() && !value.is_null()).then_some(value)
     }
 
     /// Whether an element is just the last field of a joined key, as `a` is of `{name: a}`.
@@ -79,7 +92,7 @@ impl<'k> ListKey<'k> {
 
     /// A hash of the key as it is spelled; `None` if the element has no part of it.
     #[inline]
-    pub(super) fn raw_hash(&self, element: Node<'_>, hashes: &impl BuildHasher) -> Option<u64> {
+    pub(super) fn raw_hash(&self, element: Node<'_>, hashes: &impl BuildHasher) -> Option<Hash> {
         let (mut hasher, mut is_keyed) = (hashes.build_hasher(), false);
         for value in self.values(element) {
             let bytes = value.map(Node::bytes);
@@ -87,18 +100,18 @@ impl<'k> ListKey<'k> {
             hasher.write(bytes.unwrap_or_default());
             is_keyed |= value.is_some();
         }
-        is_keyed.then(|| hasher.finish())
+        is_keyed.then(|| hasher.finish().into())
     }
 
-    /// Text that keys share if they mean the same. `is_same` confirms a match.
+    /// What keys share if they mean the same.
     pub(super) fn bucket(
         &self,
         element: Node<'_>,
         side: Side,
         scalars: Scalars<'_>,
-    ) -> Result<String, String> {
+    ) -> Result<Bucket, String> {
         if let Some(joined) = self.joined(element, side, scalars)? {
-            return Ok(joined);
+            return Ok(Bucket::Joined(joined));
         }
         let mut bucket = String::new();
         for (field, value) in self.fields.iter().zip(self.values(element)) {
@@ -107,7 +120,20 @@ impl<'k> ListKey<'k> {
             }
             bucket.push('\0');
         }
-        Ok(bucket)
+        Ok(Bucket::Fields(bucket))
+    }
+
+    /// Every form that the key is compared in. A key that a rule names shares one with each
+    /// element that it means.
+    pub(super) fn forms(&self, element: Node<'_>, side: Side, scalars: Scalars<'_>) -> Vec<String> {
+        let mut forms = match self.fields.iter().zip(self.values(element)).last() {
+            Some((field, Some(value))) => {
+                scalars.forms(&field.place.facts().comparisons, value, side)
+            }
+            _ => vec![String::new()],
+        };
+        forms.extend(self.joined(element, side, scalars).ok().flatten());
+        forms
     }
 
     pub(super) fn is_same(
@@ -188,7 +214,8 @@ impl<'k> ListKey<'k> {
         scalars: Scalars<'_>,
     ) -> Result<Option<String>, String> {
         let Some(normaliser) = self.joined_by else { return Ok(None) };
-        let parts: Value = self.values(element).map(|value| value.map(Node::text)).collect();
-        scalars.custom.normalise(normaliser, &parts.to_string(), side, scalars.context)
+        let parts: Vec<_> = self.values(element).map(|value| value.map(Node::text)).collect();
+        let parts = serde_json::to_string(&parts).map_err(|error| error.to_string())?;
+        scalars.custom.normalise(normaliser, &parts, side, scalars.context)
     }
 }

@@ -27,7 +27,7 @@ impl Walk<'_> {
                 };
                 let free =
                     pairs.unpaired_live().find(|free| self.are_equal(sides, other, *free, at));
-                if free.is_some() || !sides.wanted[wanted].is_container() {
+                if free.is_some() || !sides.wanted.at(wanted).is_container() {
                     free.into_iter().for_each(|free| pairs.pair(other, free));
                     pairs.pair(wanted, taken);
                     break;
@@ -41,8 +41,12 @@ impl Walk<'_> {
     pub(super) fn pair_changed(&mut self, sides: Sides<'_>, pairs: &mut Pairs, at: &At<'_>) {
         let mut is_candidate = vec![false; sides.live.len()];
         for position in pairs.unpaired_live() {
-            let node = sides.live[position];
-            let element = at.element(Element::new(node, Side::Have, position, None), self.scalars);
+            let node = sides.live.at(position);
+            let element = at.element(
+                Element::new(node, Side::Have, position, None),
+                sides.named,
+                self.scalars,
+            );
             is_candidate[position] = extra_element(node, at.facts()) == Extra::Configured
                 && self.is_visible(node, &element);
         }
@@ -60,7 +64,7 @@ impl Walk<'_> {
             while is_free(next) && !is_candidate[next] {
                 next += 1;
             }
-            if is_free(next) && (keeps_length || sides.wanted[wanted].shape() != Shape::Object) {
+            if is_free(next) && (keeps_length || sides.wanted.at(wanted).shape() != Shape::Object) {
                 pairs.pair(wanted, next);
                 next += 1;
             }
@@ -69,8 +73,10 @@ impl Walk<'_> {
 }
 
 fn pair_by_likeness(sides: Sides<'_>, pairs: &mut Pairs, is_candidate: &[bool]) {
-    let wanted: Vec<_> =
-        pairs.unpaired_wanted().filter(|it| sides.wanted[*it].shape() == Shape::Object).collect();
+    let wanted: Vec<_> = pairs
+        .unpaired_wanted()
+        .filter(|it| sides.wanted.at(*it).shape() == Shape::Object)
+        .collect();
     let live: Vec<_> = pairs.unpaired_live().filter(|it| is_candidate[*it]).collect();
     if wanted.len().max(live.len()) > MOST_LEFTOVERS {
         return;
@@ -78,7 +84,7 @@ fn pair_by_likeness(sides: Sides<'_>, pairs: &mut Pairs, is_candidate: &[bool]) 
     let every_pair = wanted.iter().flat_map(|wanted| live.iter().map(move |live| (*wanted, *live)));
     let mut scored: Vec<_> = every_pair
         .map(|(wanted, live)| {
-            (shared_scalars(sides.wanted[wanted], sides.live[live]), wanted, live)
+            (shared_scalars(sides.wanted.at(wanted), sides.live.at(live)), wanted, live)
         })
         .collect();
     scored

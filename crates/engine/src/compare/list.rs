@@ -6,11 +6,12 @@ use serde_json::Value;
 use super::join::Pairs;
 use super::key::ListKey;
 use super::marks::{Fate, Outcome};
+use super::named::NamedKeys;
 use super::pairing::Sides;
 use super::trail::{At, Element};
 use super::{Flow, Mode, Walk};
 use crate::custom::Side;
-use crate::doc::{Node, Shape};
+use crate::doc::{Node, Nodes, Shape};
 use crate::finding::Verdict;
 use crate::form::one_or_many;
 use crate::rules::fact::{Order, Unmentioned, Updatable};
@@ -18,7 +19,7 @@ use crate::rules::{Facts, Topic};
 use crate::scalar::order_numbers;
 
 /// Live elements whose cache misses are taken together.
-const BATCH: usize = 16;
+const BATCH: usize = 128;
 
 impl Walk<'_> {
     pub(super) fn list(&mut self, want: Node<'_>, have: Option<Node<'_>>, at: &At<'_>) -> Flow {
@@ -30,47 +31,53 @@ impl Walk<'_> {
         if is_fixed && self.mode != Mode::Trial && self.differs(|walk| walk.list(want, have, at)) {
             return self.change(want, have, at);
         }
-        let wanted = elements(Some(want), facts);
-        let live = elements(have, facts);
-        self.elements(Sides { wanted: &wanted, live: &live }, true, at)
+        let live = have.map_or_else(|| Nodes::new(want.doc(), []), |have| elements(have, facts));
+        self.elements(&elements(want, facts), &live, true, at)
     }
 
     /// Compares two sides. `removes` is what becomes of extra live elements if no rule says.
-    pub(super) fn elements(&mut self, sides: Sides<'_>, removes: bool, at: &At<'_>) -> Flow {
-        if at.place.forbids_a_member() && !sides.live.is_empty() {
+    pub(super) fn elements(
+        &mut self,
+        wanted: &Nodes<'_>,
+        live: &Nodes<'_>,
+        removes: bool,
+        at: &At<'_>,
+    ) -> Flow {
+        let named = &NamedKeys::default();
+        let sides = Sides { wanted, live, named };
+        if at.place.forbids_a_member() && live.len() > 0 {
             return Err(
                 self.fail("it is a list, so `remove` names its elements as [key]".into(), at)
             );
         }
-        let is_number = |it: &Node<'_>| order_numbers(it.text(), it.text()).is_some();
+        let is_number = |it: Node<'_>| order_numbers(it.text(), it.text()).is_some();
         let is_among_numbers =
-            at.place.names_a_key() && sides.live.iter().chain(sides.wanted).any(is_number);
+            at.place.names_a_key() && live.iter().chain(wanted.iter()).any(is_number);
         let (key, pairs) = self.pair(sides, at)?;
         let key = key.as_ref();
         let element =
             |node, side, position| Element { node, side, position, key, is_among_numbers };
         self.order(sides, key, &pairs, at)?;
-        for (position, want) in sides.wanted.iter().copied().enumerate() {
-            if position % BATCH == 0 && sides.wanted.len() > BATCH {
-                let batch = position..sides.wanted.len().min(position + BATCH);
-                let live = batch.filter_map(|wanted| pairs.partner(wanted));
-                std::hint::black_box(live.fold(0, |sum, live| sum ^ sides.live[live].warm()));
+        for (position, want) in wanted.iter().enumerate() {
+            if position % BATCH == 0 && wanted.len() > BATCH {
+                let batch = position..wanted.len().min(position + BATCH);
+                live.warm(batch.filter_map(|wanted| pairs.partner(wanted)));
             }
-            let at = at.element(element(want, Side::Want, position), self.scalars);
+            let at = at.element(element(want, Side::Want, position), named, self.scalars);
             match pairs.partner(position) {
                 Some(live) if key.is_some_and(|key| key.is_bare(want)) => {
                     if let Some(marks) = &mut self.marks {
-                        marks.set_partner(want, Some(sides.live[live]));
+                        marks.set_partner(want, Some(sides.live.at(live)));
                         marks.set_outcome(want, Outcome::Live);
                     }
                 }
-                Some(live) => self.value(want, Some(sides.live[live]), &at)?,
+                Some(live) => self.value(want, Some(sides.live.at(live)), &at)?,
                 None => self.added(want, &at)?,
             }
         }
         for position in pairs.unpaired_live() {
-            let have = sides.live[position];
-            let at = at.element(element(have, Side::Have, position), self.scalars);
+            let have = sides.live.at(position);
+            let at = at.element(element(have, Side::Have, position), named, self.scalars);
             self.mark_have(have, Fate::Kept);
             self.unmentioned_element(have, removes, &at)?;
         }
@@ -107,7 +114,7 @@ impl Walk<'_> {
         let facts = at.facts();
         // An element that states its rank is placed by that, not by its position.
         let is_placed = |wanted: &usize| {
-            facts.rank.as_ref().is_none_or(|rank| sides.wanted[*wanted].get(rank).is_none())
+            facts.rank.as_ref().is_none_or(|rank| sides.wanted.at(*wanted).get(rank).is_none())
         };
         let is_in_order = |filter: &dyn Fn(&usize) -> bool| {
             (0..sides.wanted.len()).filter(filter).filter_map(|it| pairs.partner(it)).is_sorted()
@@ -149,35 +156,35 @@ impl Walk<'_> {
     /// A list by its keys, or by its values where it has no key.
     fn outline(
         &mut self,
-        elements: &[Node<'_>],
+        elements: &Nodes<'_>,
         side: Side,
         key: Option<&ListKey<'_>>,
         at: &At<'_>,
     ) -> Value {
         let show =
-            |element: &Node<'_>| match key.and_then(|it| it.label(*element, side, self.scalars)) {
+            |element: Node<'_>| match key.and_then(|it| it.label(element, side, self.scalars)) {
                 Some(label) => label.into(),
-                None => self.shown(*element, side, at.place.element()),
+                None => self.shown(element, side, at.place.element()),
             };
         elements.iter().map(show).collect()
     }
 }
 
 /// The elements to compare: in order of rank if they have one, and once each in a set of scalars.
-fn elements<'n>(list: Option<Node<'n>>, facts: &Facts) -> Vec<Node<'n>> {
-    let list = list.filter(|list| list.shape() == Shape::List || !facts.is_unset(*list));
-    let mut elements: Vec<_> = list.into_iter().flat_map(one_or_many).collect();
-    if facts.order == Some(Order::Set) && elements.len() > 1 {
-        let mut seen = HashSet::default();
-        elements.retain(|it| it.is_container() || seen.insert((it.shape(), it.bytes())));
+fn elements<'n>(list: Node<'n>, facts: &Facts) -> Nodes<'n> {
+    let is_cleared = list.shape() != Shape::List && facts.is_unset(list);
+    let mut seen = HashSet::default();
+    let elements = one_or_many(list).filter(|it| {
+        let may_repeat = facts.order == Some(Order::Set) && !it.is_container();
+        !is_cleared && (!may_repeat || seen.insert((it.shape(), it.bytes())))
+    });
+    let Some(rank) = &facts.rank else { return Nodes::new(list.doc(), elements) };
+    let mut elements: Vec<_> = elements.collect();
+    let rank_of = |element: &Node<'n>| element.get(rank).map_or("", Node::text);
+    if elements.iter().map(rank_of).all(|rank| order_numbers(rank, rank).is_some()) {
+        elements.sort_by(|one, other| {
+            order_numbers(rank_of(one), rank_of(other)).unwrap_or(std::cmp::Ordering::Equal)
+        });
     }
-    if let Some(rank) = &facts.rank {
-        let rank_of = |element: &Node<'n>| element.get(rank).map_or("", Node::text);
-        if elements.iter().map(rank_of).all(|rank| order_numbers(rank, rank).is_some()) {
-            elements.sort_by(|one, other| {
-                order_numbers(rank_of(one), rank_of(other)).unwrap_or(std::cmp::Ordering::Equal)
-            });
-        }
-    }
-    elements
+    Nodes::new(list.doc(), elements)
 }

@@ -9,6 +9,7 @@ mod key;
 mod leftovers;
 mod list;
 mod marks;
+mod named;
 mod object;
 mod pairing;
 mod report;

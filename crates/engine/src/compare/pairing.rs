@@ -4,13 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
-use super::join::{Hashed, Pairs};
-use super::key::ListKey;
+use super::join::{Hash, Hashes, Pairs, taking_part};
+use super::key::{Bucket, ListKey};
+use super::named::NamedKeys;
 use super::trail::{At, Element};
 
 use super::{Stop, Walk};
 use crate::custom::Side;
-use crate::doc::{Node, Shape};
+use crate::doc::{Node, Nodes, Shape};
 use crate::form::one_or_many;
 use crate::rules::Place;
 use crate::rules::fact::{Order, Unmentioned};
@@ -18,8 +19,9 @@ use crate::rules::fact::{Order, Unmentioned};
 /// The two sides of one list.
 #[derive(Clone, Copy)]
 pub(super) struct Sides<'l> {
-    pub wanted: &'l [Node<'l>],
-    pub live: &'l [Node<'l>],
+    pub wanted: &'l Nodes<'l>,
+    pub live: &'l Nodes<'l>,
+    pub named: &'l NamedKeys,
 }
 
 /// A scalar, or a list of them, that every wanted element has, and the names that lead to it.
@@ -71,23 +73,19 @@ impl Walk<'_> {
         &self,
         sides: Sides<'l>,
         at: &At<'l>,
-    ) -> Option<(ListKey<'l>, Vec<Hashed>, Vec<Hashed>)> {
-        let sample = *sides.live.first().or(sides.wanted.first())?;
+    ) -> Option<(ListKey<'l>, Hashes, Hashes)> {
+        let sample = sides.live.iter().chain(sides.wanted.iter()).next()?;
         let mut second_best = None;
         for key in ListKey::candidates(at.place, sample) {
-            let hash = |elements: &[Node<'_>]| {
-                let mut hashed = Vec::with_capacity(elements.len());
-                hashed.extend((0..).zip(elements).filter_map(|(position, element)| {
-                    Some((position, key.raw_hash(*element, &self.hashes)?))
-                }));
-                hashed
+            let hash = |elements: &Nodes<'_>| -> Hashes {
+                elements.iter().map(|element| key.raw_hash(element, &self.hashes)).collect()
             };
             let wanted = hash(sides.wanted);
-            if wanted.len() < sides.wanted.len() {
+            if wanted.contains(&None) {
                 continue;
             }
             let live = hash(sides.live);
-            if live.len() == sides.live.len() {
+            if !live.contains(&None) {
                 return Some((key, wanted, live));
             }
             second_best = second_best.or(Some((key, wanted, live)));
@@ -104,11 +102,19 @@ impl Walk<'_> {
         if !pairs.could_pair_more() {
             return Ok(());
         }
-        let (wanted, live) = hash_unpaired(sides, pairs, |element, side| {
-            Ok(self.hashes.hash_one(key.bucket(element, side, self.scalars)?))
+        // Keeping a joined key spares its normaliser two more calls for each pair.
+        let mut joined = [sides.wanted, sides.live].map(|side| vec![None; side.len()]);
+        let (wanted, live) = hash_unpaired(sides, pairs, |element, side, position| {
+            Ok(match key.bucket(element, side, self.scalars)? {
+                Bucket::Fields(bucket) => self.hashes.hash_one(bucket),
+                Bucket::Joined(whole) => {
+                    self.hashes.hash_one(joined[side as usize][position].insert(whole))
+                }
+            })
         })?;
-        pairs.join(&wanted, &live, |wanted, live| {
-            key.is_same(sides.wanted[wanted], sides.live[live], self.scalars)
+        pairs.join(taking_part(&wanted), &live, |wanted, live| match &joined[0][wanted] {
+            Some(whole) => Ok(joined[1][live].as_ref() == Some(whole)),
+            None => key.is_same(sides.wanted.at(wanted), sides.live.at(live), self.scalars),
         })
     }
 
@@ -123,20 +129,22 @@ impl Walk<'_> {
             return Ok(());
         }
         let (wanted, live) =
-            hash_unpaired(sides, pairs, |element, _| Ok(self.hash_whole(element)))?;
-        pairs.join(&wanted, &live, |wanted, live| {
-            Ok::<_, String>(sides.wanted[wanted].is_identical(sides.live[live]))
+            hash_unpaired(sides, pairs, |element, _, _| Ok(self.hash_whole(element)))?;
+        pairs.join(taking_part(&wanted), &live, |wanted, live| {
+            Ok::<_, String>(sides.wanted.at(wanted).is_identical(sides.live.at(live)))
         })?;
         if !pairs.could_pair_more() {
             return Ok(());
         }
-        let unpaired = pairs.unpaired_wanted().map(|position| sides.wanted[position]);
+        let unpaired = pairs.unpaired_wanted().map(|position| sides.wanted.at(position));
         let leaves = common_leaves(unpaired, at.place.element());
-        let (mut wanted, live) =
-            hash_unpaired(sides, pairs, |element, side| self.hash_leaves(element, side, &leaves))?;
+        let (wanted, live) = hash_unpaired(sides, pairs, |element, side, _| {
+            self.hash_leaves(element, side, &leaves)
+        })?;
         // An element that says little fits many live ones, so it chooses last.
-        wanted.sort_by_key(|(position, _)| Reverse(sides.wanted[*position as usize].descendants()));
-        pairs.join(&wanted, &live, |wanted, live| Ok(self.are_equal(sides, wanted, live, at)))
+        let mut wanted: Vec<_> = taking_part(&wanted).collect();
+        wanted.sort_by_key(|(position, _)| Reverse(sides.wanted.at(*position).descendants()));
+        pairs.join(wanted, &live, |wanted, live| Ok(self.are_equal(sides, wanted, live, at)))
     }
 
     pub(super) fn are_equal(
@@ -146,10 +154,10 @@ impl Walk<'_> {
         live: usize,
         at: &At<'_>,
     ) -> bool {
-        let (want, have) = (sides.wanted[position], sides.live[live]);
+        let (want, have) = (sides.wanted.at(position), sides.live.at(live));
         let element = Element::new(want, Side::Want, position, None);
         want.is_identical(have) || {
-            let at = at.element(element, self.scalars);
+            let at = at.element(element, sides.named, self.scalars);
             !self.differs(|walk| walk.value(want, Some(have), &at))
         }
     }
@@ -187,12 +195,16 @@ impl Walk<'_> {
 fn hash_unpaired(
     sides: Sides<'_>,
     pairs: &Pairs,
-    hash: impl Fn(Node<'_>, Side) -> Result<u64, String>,
-) -> Result<(Vec<Hashed>, Vec<Hashed>), String> {
-    let wanted =
-        pairs.unpaired_wanted().map(|at| Ok((at as u32, hash(sides.wanted[at], Side::Want)?)));
-    let live = pairs.unpaired_live().map(|at| Ok((at as u32, hash(sides.live[at], Side::Have)?)));
-    Ok((wanted.collect::<Result<_, String>>()?, live.collect::<Result<_, String>>()?))
+    mut hash: impl FnMut(Node<'_>, Side, usize) -> Result<u64, String>,
+) -> Result<(Hashes, Hashes), String> {
+    let (mut wanted, mut live) = (vec![None; sides.wanted.len()], vec![None; sides.live.len()]);
+    for position in pairs.unpaired_wanted() {
+        wanted[position] = Some(Hash::from(hash(sides.wanted.at(position), Side::Want, position)?));
+    }
+    for position in pairs.unpaired_live() {
+        live[position] = Some(Hash::from(hash(sides.live.at(position), Side::Have, position)?));
+    }
+    Ok((wanted, live))
 }
 
 /// The compared scalars that all of `elements` have. Equal elements agree on each of them.

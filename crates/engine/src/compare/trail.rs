@@ -1,11 +1,10 @@
 //! Where the walk is. The trail lives on the stack, and becomes a path only for a finding.
 
-use serde_json::{Value, json};
-
 use super::key::ListKey;
+use super::named::NamedKeys;
 use crate::custom::Side;
-use crate::doc::{Doc, Node};
-use crate::path::{push_key, push_name, wanted_position};
+use crate::doc::Node;
+use crate::path::{push_key, push_name};
 use crate::rules::{Facts, Place};
 use crate::scalar::Scalars;
 
@@ -62,12 +61,13 @@ impl<'t> At<'t> {
     }
 
     #[inline]
-    pub(super) fn element(&'t self, element: Element<'t>, scalars: Scalars<'_>) -> Self {
-        let place = self.place.labelled_element(|| {
-            let respelled =
-                self.place.named_keys().filter(|key| element.means(key, self.place, scalars));
-            element.every_label(scalars).into_iter().chain(respelled.map(str::to_owned)).collect()
-        });
+    pub(super) fn element(
+        &'t self,
+        element: Element<'t>,
+        named: &NamedKeys,
+        scalars: Scalars<'_>,
+    ) -> Self {
+        let place = self.place.labelled_element(|| named.labels(&element, self.place, scalars));
         Self { place, step: Some((self, Crumb::Element(element))) }
     }
 
@@ -115,34 +115,5 @@ impl<'t> Element<'t> {
 
     pub(super) fn key_label(&self, scalars: Scalars<'_>) -> Option<String> {
         self.key?.label(self.node, self.side, scalars)
-    }
-
-    /// Whether a rule's `[key]` is another spelling of this element's key or value.
-    fn means(&self, key: &str, list: Place<'_>, scalars: Scalars<'_>) -> bool {
-        let (comparisons, key) = (&list.element().facts().comparisons, Value::from(key));
-        let is_same = match self.key {
-            Some(by) => by.is_same(
-                Doc::from(&json!({by.last_field_name(): key})).root(),
-                self.node,
-                scalars,
-            ),
-            None if self.node.is_container() => Ok(false),
-            None => scalars
-                .same_by(comparisons, Doc::from(&key).root(), self.node)
-                .map(|by| by.is_some()),
-        };
-        is_same == Ok(true)
-    }
-
-    /// What a rule may call this element: its key, or else its position or its own value.
-    fn every_label(&self, scalars: Scalars<'_>) -> Vec<String> {
-        let mut labels = match (self.key, self.key_label(scalars)) {
-            (Some(key), Some(label)) => vec![label, key.last_field_text(self.node).to_owned()],
-            _ if self.node.is_container() => vec![self.position.to_string()],
-            _ if self.is_among_numbers => vec![self.node.text().to_owned()],
-            _ => vec![self.node.text().to_owned(), self.position.to_string()],
-        };
-        labels.extend((self.side == Side::Want).then(|| wanted_position(self.position)));
-        labels
     }
 }

@@ -1,10 +1,9 @@
 //! Live values that `want` does not mention: kept, unless a rule removes them.
 
 use super::marks::Fate;
-use super::pairing::Sides;
 use super::trail::{At, Crumb, Holders};
 use super::{Flow, Stop, Walk};
-use crate::doc::{Doc, Node, Shape};
+use crate::doc::{Doc, Node, Nodes, Shape};
 use crate::finding::Verdict;
 use crate::glob::Glob;
 use crate::rules::fact::Unmentioned;
@@ -93,8 +92,9 @@ impl Walk<'_> {
         let changes = self.changes;
         let mut is_gone = removes;
         if have.shape() == Shape::List {
-            let live: Vec<_> = have.elements().collect();
-            self.elements(Sides { wanted: &[], live: &live }, removes, at)?;
+            let (wanted, live) =
+                (Nodes::new(have.doc(), []), Nodes::new(have.doc(), have.elements()));
+            self.elements(&wanted, &live, removes, at)?;
             is_gone &= self.changes - changes == live.len();
         }
         for (name, value) in have.members() {

@@ -13,12 +13,14 @@ pub(super) fn parse(name: &str, source: String) -> Result<Doc, (Problem, String)
     let mut doc = Doc::named(name);
     // Pages that are never written cost nothing, and a guess this high is rarely outgrown.
     doc.slots.reserve(source.len() / 6 + 1);
-    let mut parser = Parser { source: &source, doc };
+    let mut parser = Parser { source: &source, doc, decoded: String::new() };
     let parsed = parser.value(0, 0).map(|end| parser.skip_space(end));
-    let mut doc = parser.doc;
+    let Parser { mut doc, decoded, .. } = parser;
     let (offset, expected) = match parsed {
         Ok(end) if end == source.len() => {
-            doc.source = source;
+            (doc.source_length, doc.text) = (end, source);
+            doc.text.reserve_exact(decoded.len());
+            doc.text.push_str(&decoded);
             return Ok(doc);
         }
         Ok(end) => (end, "the end of the document"),
@@ -36,6 +38,8 @@ type Parsed = Result<usize, (usize, &'static str)>;
 struct Parser<'a> {
     source: &'a str,
     doc: Doc,
+    /// The strings that had escapes. They will follow the source.
+    decoded: String,
 }
 
 impl Parser<'_> {
@@ -52,11 +56,25 @@ impl Parser<'_> {
         at
     }
 
+    /// The offset after `byte`, if that comes next. Replies have no space, so that is tried first.
+    #[inline(always)]
+    fn after(&self, byte: u8, at: usize) -> Option<usize> {
+        let is_at = |at: usize| (self.source.as_bytes().get(at) == Some(&byte)).then_some(at + 1);
+        is_at(at).or_else(|| is_at(self.skip_space(at)))
+    }
+
+    #[cold]
+    fn expected(&self, what: &'static str, at: usize) -> (usize, &'static str) {
+        (self.skip_space(at), what)
+    }
+
     #[inline(always)]
     fn value(&mut self, at: usize, depth: usize) -> Parsed {
+        if let Some(start) = self.after(b'"', at) {
+            return self.string(start);
+        }
         let at = self.skip_space(at);
         match self.byte(at) {
-            b'"' => self.string(at + 1),
             b'{' | b'[' if depth >= MAX_DEPTH => Err((at, "at most 128 levels of nesting")),
             b'{' => self.object(at, depth + 1),
             b'[' => self.list(at, depth + 1),
@@ -74,48 +92,36 @@ impl Parser<'_> {
 
     fn object(&mut self, start: usize, depth: usize) -> Parsed {
         let slot = self.doc.open(Shape::Object, start);
-        let mut at = self.skip_space(start + 1);
-        if self.byte(at) == b'}' {
-            return Ok(at + 1);
+        let mut at = start + 1;
+        if let Some(end) = self.after(b'}', at) {
+            return Ok(end);
         }
         loop {
-            if self.byte(at) != b'"' {
-                return Err((at, "a name in double quotes"));
-            }
-            at = self.string(at + 1)?;
-            at = self.skip_space(at);
-            if self.byte(at) != b':' {
-                return Err((at, "`:`"));
-            }
-            at = self.value(at + 1, depth)?;
-            at = self.skip_space(at);
-            match self.byte(at) {
-                b',' => at = self.skip_space(at + 1),
-                b'}' => break,
-                _ => return Err((at, "`,` or `}`")),
-            }
+            at =
+                self.after(b'"', at).ok_or_else(|| self.expected("a name in double quotes", at))?;
+            at = self.string(at)?;
+            at = self.after(b':', at).ok_or_else(|| self.expected("`:`", at))?;
+            at = self.value(at, depth)?;
+            let Some(next) = self.after(b',', at) else { break };
+            at = next;
         }
         self.doc.close(slot);
-        Ok(at + 1)
+        self.after(b'}', at).ok_or_else(|| self.expected("`,` or `}`", at))
     }
 
     fn list(&mut self, start: usize, depth: usize) -> Parsed {
         let slot = self.doc.open(Shape::List, start);
-        let mut at = self.skip_space(start + 1);
-        if self.byte(at) == b']' {
-            return Ok(at + 1);
+        let mut at = start + 1;
+        if let Some(end) = self.after(b']', at) {
+            return Ok(end);
         }
         loop {
             at = self.value(at, depth)?;
-            at = self.skip_space(at);
-            match self.byte(at) {
-                b',' => at += 1,
-                b']' => break,
-                _ => return Err((at, "`,` or `]`")),
-            }
+            let Some(next) = self.after(b',', at) else { break };
+            at = next;
         }
         self.doc.close(slot);
-        Ok(at + 1)
+        self.after(b']', at).ok_or_else(|| self.expected("`,` or `]`", at))
     }
 
     fn word(&mut self, at: usize, word: &str, shape: Shape) -> Parsed {
@@ -129,7 +135,7 @@ impl Parser<'_> {
     #[inline(always)]
     fn string(&mut self, start: usize) -> Parsed {
         let end = plain_text_end(self.source.as_bytes(), start);
-        if self.byte(end) != b'"' {
+        if self.source.as_bytes().get(end) != Some(&b'"') {
             return self.escaped_string(start);
         }
         self.doc.slots.push(Slot::new(Shape::Text, start, end - start));
@@ -147,9 +153,9 @@ impl Parser<'_> {
         }
         let text: String = serde_json::from_str(&self.source[start - 1..=end])
             .map_err(|_| (start, "valid escapes in this string"))?;
-        let offset = self.source.len() + self.doc.decoded.len();
+        let offset = self.source.len() + self.decoded.len();
         self.doc.slots.push(Slot::new(Shape::Text, offset, text.len()));
-        self.doc.decoded.push_str(&text);
+        self.decoded.push_str(&text);
         Ok(end + 1)
     }
 }
@@ -175,6 +181,7 @@ fn plain_text_end(bytes: &[u8], mut at: usize) -> usize {
 }
 
 /// The length of the JSON number that `bytes` starts with.
+#[inline]
 pub(super) fn number_length(bytes: &[u8]) -> Option<usize> {
     let digits = |from: usize| {
         let count = bytes.get(from..)?.iter().take_while(|byte| byte.is_ascii_digit()).count();

@@ -6,14 +6,17 @@
 mod encoding;
 mod json;
 mod node;
+mod nodes;
 mod paths;
 mod value;
 mod yaml;
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use node::Members;
 pub use node::{Node, Shape};
+pub(crate) use nodes::Nodes;
 pub(crate) use value::Numbers;
 
 use crate::Problem;
@@ -27,10 +30,9 @@ const LENGTH_BITS: u32 = 29;
 #[derive(Debug, Clone)]
 pub struct Doc {
     name: Arc<str>,
-    /// JSON source, which most scalars point into.
-    source: String,
-    /// Text that does not stand in `source` as it is. Offsets continue past the source's end.
-    decoded: String,
+    /// JSON source, which most scalars point into, and then any text that does not stand in it.
+    text: String,
+    source_length: usize,
     slots: Vec<Slot>,
     /// The line and column of each slot of a YAML document.
     positions: Vec<(u32, u32)>,
@@ -72,6 +74,12 @@ impl Slot {
     #[inline]
     fn length(self) -> u32 {
         self.shape_and_length & ((1 << LENGTH_BITS) - 1)
+    }
+
+    /// Where a scalar's text is.
+    #[inline]
+    fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.length() as usize
     }
 
     #[inline]
@@ -122,7 +130,7 @@ impl Doc {
 
     /// Whether any name or scalar may contain `text`. Far cheaper than a walk.
     pub(crate) fn may_contain(&self, text: &str) -> bool {
-        self.source.contains(text) || self.decoded.contains(text)
+        self.text.contains(text)
     }
 
     pub(crate) fn part(node: Node<'_>) -> Self {
@@ -140,8 +148,8 @@ impl Doc {
     fn named(name: &str) -> Self {
         Self {
             name: name.into(),
-            source: String::new(),
-            decoded: String::new(),
+            text: String::new(),
+            source_length: 0,
             slots: Vec::new(),
             positions: Vec::new(),
             line_starts: OnceLock::new(),
@@ -151,8 +159,8 @@ impl Doc {
     }
 
     fn store(&mut self, shape: Shape, text: &str) -> Slot {
-        let slot = Slot::new(shape, self.source.len() + self.decoded.len(), text.len());
-        self.decoded.push_str(text);
+        let slot = Slot::new(shape, self.text.len(), text.len());
+        self.text.push_str(text);
         slot
     }
 
@@ -175,11 +183,12 @@ impl Doc {
             return Some(*position);
         }
         // Decoded text has no place of its own, so the value before it stands in.
-        let in_source = |slot: &&Slot| (slot.start as usize) < self.source.len();
+        let in_source = |slot: &&Slot| (slot.start as usize) < self.source_length;
         let slot = self.slots[..=index].iter().rev().find(in_source)?;
         let offset = slot.start - u32::from(slot.shape() == Shape::Text);
         let starts = self.line_starts.get_or_init(|| {
-            let breaks = self.source.match_indices('\n').map(|(at, _)| at as u32 + 1);
+            let source = &self.text[..self.source_length];
+            let breaks = source.match_indices('\n').map(|(at, _)| at as u32 + 1);
             std::iter::once(0).chain(breaks).collect()
         });
         let line = starts.partition_point(|start| *start <= offset);

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{Doc, Slot};
 use crate::Problem;
+use crate::bytes::same_bytes;
 
 /// What sort of value a [`Node`] is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,17 +38,10 @@ impl<'a> Node<'a> {
     }
 
     /// A scalar's text: a string's content, or a number as it was written. Empty for a container.
-    #[inline]
+    #[inline(always)]
     pub fn text(self) -> &'a str {
         let slot = self.slot();
-        if slot.is_container() {
-            return "";
-        }
-        let (start, length) = (slot.start as usize, slot.length() as usize);
-        match start.checked_sub(self.doc.source.len()) {
-            None => &self.doc.source[start..start + length],
-            Some(start) => &self.doc.decoded[start..start + length],
-        }
+        if slot.is_container() { "" } else { &self.doc.text[slot.range()] }
     }
 
     /// An object's members, in order. Nothing for any other value.
@@ -95,9 +89,9 @@ impl<'a> Node<'a> {
     }
 
     /// Whether this scalar's text is `text`. A wrong length never touches the text.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn spells(self, text: &str) -> bool {
-        self.slot().length() as usize == text.len() && self.bytes() == text.as_bytes()
+        self.slot().length() as usize == text.len() && same_bytes(self.bytes(), text.as_bytes())
     }
 
     #[inline]
@@ -120,21 +114,23 @@ impl<'a> Node<'a> {
     }
 
     /// The number of names and values inside.
+    #[inline]
     pub(crate) fn descendants(self) -> usize {
         (self.end() - self.index - 1) as usize
     }
 
     /// The same type and spelling throughout. The order of members does not count.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_identical(self, other: Node<'_>) -> bool {
         self.slot().shape_and_length == other.slot().shape_and_length
             && if self.is_container() {
                 self.has_identical_contents(other)
             } else {
-                self.bytes() == other.bytes()
+                same_bytes(self.bytes(), other.bytes())
             }
     }
 
+    #[inline(never)]
     fn has_identical_contents(self, other: Node<'_>) -> bool {
         if self.shape() == Shape::List {
             let mut theirs = other.elements();
@@ -156,28 +152,16 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Reads a byte from each cache line of this value. Doing so for a batch of values lets
-    /// their cache misses overlap, where a walk would wait for each in turn.
-    #[inline]
-    pub(crate) fn warm(self) -> u32 {
-        const LINES: usize = 16;
-        let slots = &self.doc.slots[self.index()..self.end() as usize];
-        let (first, last) = (slots[0].start as usize, slots[slots.len() - 1].start as usize);
-        let text = self.doc.source.as_bytes().get(first..=last).unwrap_or_default();
-        let slots = slots.iter().step_by(8).take(LINES).map(|slot| slot.start);
-        let text = text.iter().step_by(64).take(LINES).map(|byte| u32::from(*byte));
-        slots.fold(0, u32::wrapping_add) ^ text.fold(0, u32::wrapping_add)
+    /// This value and all inside it that are objects.
+    pub(crate) fn objects(self) -> impl Iterator<Item = Node<'a>> {
+        let all = (self.index..self.end()).map(move |index| Node { index, ..self });
+        all.filter(|node| node.shape() == Shape::Object)
     }
 
     /// A scalar's text, without the checks that slicing a `str` makes.
     #[inline]
     pub(crate) fn bytes(self) -> &'a [u8] {
-        let slot = self.slot();
-        let (start, length) = (slot.start as usize, slot.length() as usize);
-        match start.checked_sub(self.doc.source.len()) {
-            None => &self.doc.source.as_bytes()[start..start + length],
-            Some(start) => &self.doc.decoded.as_bytes()[start..start + length],
-        }
+        &self.doc.text.as_bytes()[self.slot().range()]
     }
 
     #[inline]

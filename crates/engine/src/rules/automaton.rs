@@ -10,7 +10,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
+use super::exits::{Exits, Move};
 use super::{Facts, Level, Pattern, Rule};
+use crate::bytes::same_bytes;
 use crate::members::Names;
 use crate::path::Step;
 
@@ -28,7 +30,7 @@ pub(crate) struct Automaton {
 }
 
 /// An entry, and how many of its steps have matched. One more than all means "inside a match".
-type Progress = (usize, usize);
+pub(super) type Progress = (usize, usize);
 type Memo = [OnceLock<(Box<str>, usize)>; MEMO_SIZE];
 
 struct State {
@@ -38,6 +40,11 @@ struct State {
     names_a_key: bool,
     forbids_a_member: bool,
     members: OnceLock<Box<Memo>>,
+    exits: OnceLock<Exits>,
+    /// Where the patterns that single out a member or an element lead.
+    by_taken: Mutex<HashMap<Vec<Progress>, usize>>,
+    /// Where a member, and where an element, leads that no pattern singles out.
+    member: OnceLock<usize>,
     element: OnceLock<usize>,
 }
 
@@ -46,14 +53,6 @@ struct State {
 pub(crate) struct Place<'r> {
     automaton: &'r Automaton,
     state: &'r State,
-}
-
-/// One step down into a document.
-#[derive(Clone, Copy)]
-enum Move<'m> {
-    Member(&'m str),
-    /// With every label that the element goes by.
-    Element(&'m [String]),
 }
 
 impl Automaton {
@@ -95,7 +94,8 @@ impl Automaton {
                 } else {
                     Move::Element(&[])
                 };
-                progress = self.advance(&progress, by, Names::Local);
+                let taken = self.taken(&self.exits(&progress, Names::Local), by);
+                progress = self.along_with(self.advance(&progress, by), &taken);
             }
             progress.extend(starts(false));
             self.intern(self.close(progress))
@@ -113,13 +113,34 @@ impl Automaton {
         &rule.patterns[*at]
     }
 
-    fn advance(&self, progress: &[Progress], by: Move<'_>, names: Names) -> Vec<Progress> {
-        let mut next = Vec::with_capacity(progress.len());
+    fn next_step(&self, (entry, matched): Progress) -> Option<&Step> {
+        self.pattern(entry).steps.get(matched)
+    }
+
+    fn exits(&self, progress: &[Progress], names: Names) -> Exits {
+        Exits::new(progress.iter().filter_map(|it| Some((self.next_step(*it)?, *it))), names)
+    }
+
+    fn taken(&self, exits: &Exits, by: Move<'_>) -> Vec<Progress> {
+        exits.taken(by, |(entry, matched)| &self.pattern(entry).steps[matched])
+    }
+
+    fn along_with(&self, mut progress: Vec<Progress>, taken: &[Progress]) -> Vec<Progress> {
+        progress.extend(taken.iter().map(|(entry, matched)| (*entry, matched + 1)));
+        self.close(progress)
+    }
+
+    /// Moves on the patterns that any member, or any element, lets on.
+    fn advance(&self, progress: &[Progress], by: Move<'_>) -> Vec<Progress> {
+        let mut next = Vec::new();
         for &(entry, matched) in progress {
             let steps = &self.pattern(entry).steps;
             match steps.get(matched) {
                 Some(Step::AnyDepth) => next.push((entry, matched)),
-                Some(step) if accepts(step, by, names) => next.push((entry, matched + 1)),
+                Some(Step::AnyOne) => next.push((entry, matched + 1)),
+                Some(Step::AnyElement) if matches!(by, Move::Element(_)) => {
+                    next.push((entry, matched + 1));
+                }
                 None if self.entries[entry].0.facts.iter().any(|it| it.fact.is_inherited()) => {
                     next.push((entry, steps.len() + 1));
                 }
@@ -133,12 +154,13 @@ impl Automaton {
     fn close(&self, mut progress: Vec<Progress>) -> Vec<Progress> {
         let mut at = 0;
         while let Some(&(entry, matched)) = progress.get(at) {
-            if self.pattern(entry).steps.get(matched) == Some(&Step::AnyDepth) {
+            if let Some(Step::AnyDepth) = self.next_step((entry, matched)) {
                 progress.push((entry, matched + 1));
             }
             at += 1;
         }
-        progress.sort_unstable();
+        // It comes in a few sorted runs, which this sort merges.
+        progress.sort();
         progress.dedup();
         progress
     }
@@ -173,6 +195,9 @@ impl Automaton {
             }),
             names_a_key: next_steps.any(|(_, step)| matches!(step, Step::Key(_))),
             members: OnceLock::new(),
+            exits: OnceLock::new(),
+            by_taken: Mutex::default(),
+            member: OnceLock::new(),
             element: OnceLock::new(),
         }
     }
@@ -183,22 +208,6 @@ fn authority(rule: &Rule) -> (Level, u8) {
     match rule.level {
         Level::Generated => (Level::Plugin, 1),
         level => (level, if rule.resources.is_empty() { 0 } else { 2 }),
-    }
-}
-
-fn accepts(step: &Step, by: Move<'_>, names: Names) -> bool {
-    match (step, by) {
-        (Step::AnyOne, _) | (Step::AnyElement, Move::Element(_)) => true,
-        (Step::ExactName(expected), Move::Member(name)) => expected == name,
-        (Step::Name(expected), Move::Member(name)) => names.are_same(expected, name),
-        (Step::Names(glob), Move::Member(name)) => match names {
-            Names::Insensitive => glob.to_lowercase().matches(&name.to_lowercase()),
-            _ => glob.matches(name) || glob.matches(&names.fold(name)),
-        },
-        (Step::Key(key), Move::Element(labels)) => labels
-            .iter()
-            .any(|label| label == key || names == Names::Insensitive && names.are_same(label, key)),
-        _ => false,
     }
 }
 
@@ -222,11 +231,9 @@ impl<'r> Place<'r> {
 
     /// The keys that rules name elements by here.
     pub(crate) fn named_keys(self) -> impl Iterator<Item = &'r str> {
-        self.state.progress.iter().filter_map(move |&(entry, matched)| {
-            match self.automaton.pattern(entry).steps.get(matched)? {
-                Step::Key(key) => Some(&**key),
-                _ => None,
-            }
+        self.state.progress.iter().filter_map(move |it| match self.automaton.next_step(*it)? {
+            Step::Key(key) => Some(&**key),
+            _ => None,
         })
     }
 
@@ -238,23 +245,30 @@ impl<'r> Place<'r> {
 
     #[inline]
     pub(crate) fn member(self, name: &str) -> Self {
+        let first = FixedState::default().hash_one(name) as usize % MEMO_SIZE;
+        match self.state.members.get().and_then(|memo| memo[first].get()) {
+            Some((known, id)) if same_bytes(known.as_bytes(), name.as_bytes()) => {
+                self.automaton.place(*id)
+            }
+            _ => self.automaton.place(self.probe(name, first)),
+        }
+    }
+
+    #[inline(never)]
+    fn probe(self, name: &str, first: usize) -> usize {
         let memo =
             self.state.members.get_or_init(|| Box::new([const { OnceLock::new() }; MEMO_SIZE]));
-        let first = FixedState::default().hash_one(name.as_bytes()) as usize;
-        for probe in 0..MEMO_PROBES {
-            let slot = &memo[first.wrapping_add(probe) % MEMO_SIZE];
-            let (known, id) = slot.get_or_init(|| (name.into(), self.after(Move::Member(name))));
-            if **known == *name {
-                return self.automaton.place(*id);
-            }
-        }
-        self.automaton.place(self.after(Move::Member(name)))
+        let after = || self.after(Move::Member(name));
+        (first..first + MEMO_PROBES)
+            .map(|slot| memo[slot % MEMO_SIZE].get_or_init(|| (name.into(), after())))
+            .find(|(known, _)| same_bytes(known.as_bytes(), name.as_bytes()))
+            .map_or_else(after, |(_, id)| *id)
     }
 
     /// The place of any element that no rule names by key.
     #[inline]
     pub(crate) fn element(self) -> Self {
-        self.automaton.place(*self.state.element.get_or_init(|| self.after(Move::Element(&[]))))
+        self.automaton.place(self.after_any(Move::Element(&[])))
     }
 
     /// The place of one element. Its labels are worked out only if a rule names a key.
@@ -281,6 +295,22 @@ impl<'r> Place<'r> {
 
     #[cold]
     fn after(self, by: Move<'_>) -> usize {
-        self.automaton.intern(self.automaton.advance(&self.state.progress, by, self.facts().names))
+        let Self { automaton, state } = self;
+        let exits = state.exits.get_or_init(|| automaton.exits(&state.progress, state.facts.names));
+        let (any, taken) = (self.after_any(by), automaton.taken(exits, by));
+        if taken.is_empty() {
+            return any;
+        }
+        let mut known = state.by_taken.lock().unwrap_or_else(PoisonError::into_inner);
+        *known.entry(taken).or_insert_with_key(|taken| {
+            automaton.intern(automaton.along_with(automaton.states[any].progress.clone(), taken))
+        })
+    }
+
+    #[inline]
+    fn after_any(self, by: Move<'_>) -> usize {
+        let Self { automaton, state } = self;
+        let known = if matches!(by, Move::Member(_)) { &state.member } else { &state.element };
+        *known.get_or_init(|| automaton.intern(automaton.advance(&state.progress, by)))
     }
 }

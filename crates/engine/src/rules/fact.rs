@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::doc::Doc;
+use crate::doc::{Doc, Node};
 use crate::glob::Glob;
 use crate::members::Names;
 use crate::scalar::Comparison;
@@ -116,10 +116,17 @@ pub(crate) struct ReadFrom {
 }
 
 impl ReadFrom {
-    /// The field that a member wraps, if its name fits the first step: `x` for `xReference`.
-    pub(crate) fn wrapped_field<'n>(&self, member: &'n str) -> Option<&'n str> {
-        let (prefix, suffix) = self.names.first()?.split_once('*')?;
-        let field = member.strip_prefix(prefix)?.strip_suffix(suffix)?;
-        (!self.is_from_root && !field.is_empty()).then_some(field)
+    /// The field that a member wraps and its value, if its name fits the first step: `x` for
+    /// `xReference`.
+    pub(super) fn unwrap<'n>(
+        &self,
+        member: &'n str,
+        value: Node<'n>,
+    ) -> Option<(&'n str, Node<'n>)> {
+        let (first, rest) = self.names.split_first().filter(|_| !self.is_from_root)?;
+        let (prefix, suffix) = first.split_once('*')?;
+        let field =
+            member.strip_suffix(suffix)?.strip_prefix(prefix).filter(|it| !it.is_empty())?;
+        Some((field, rest.iter().try_fold(value, |node, name| node.get(name))?))
     }
 }

@@ -159,23 +159,20 @@ impl Facts {
 
     /// Whether a live value only stands for one that the service hides.
     pub(crate) fn is_mask(&self, value: Node<'_>) -> bool {
-        let mut masks = self.masks.iter().flat_map(|masks| masks.iter());
-        value.shape() == Shape::Text && masks.any(|mask| mask.matches(value.text()))
+        let fits = |masks: &[Glob]| masks.iter().any(|mask| mask.matches(value.text()));
+        value.shape() == Shape::Text && self.masks.as_deref().is_some_and(fits)
     }
 
     /// Whether a value is one way of saying "not set". Where there is a default, `false` is not.
     pub(crate) fn is_unset(&self, value: Node<'_>) -> bool {
-        let mut spellings = self.unset.iter().flat_map(|unset| unset.root().elements());
+        let lists = |unset: &Doc| unset.root().elements().any(|it| it.is_identical(value));
         !(value.shape() == Shape::Boolean && self.default.is_some())
-            && spellings.any(|spelling| spelling.is_identical(value))
+            && self.unset.as_deref().is_some_and(lists)
     }
 
     /// The field and value inside a member such as `xReference`, as `read_from` lays them out.
     #[inline]
     pub(crate) fn unwrap<'n>(&self, name: &'n str, value: Node<'n>) -> Option<(&'n str, Node<'n>)> {
-        let read_from = self.read_from.as_ref().filter(|_| value.shape() == Shape::Object)?;
-        let field = read_from.wrapped_field(name)?;
-        let inside = read_from.names[1..].iter().try_fold(value, |node, name| node.get(name))?;
-        Some((field, inside))
+        self.read_from.as_ref().filter(|_| value.shape() == Shape::Object)?.unwrap(name, value)
     }
 }

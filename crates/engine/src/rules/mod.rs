@@ -2,6 +2,7 @@
 
 mod automaton;
 mod conflict;
+mod exits;
 pub(crate) mod fact;
 mod facts;
 mod parse;

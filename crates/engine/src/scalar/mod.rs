@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 pub(crate) use number::{canonical_number, order_numbers};
 
+use crate::bytes::same_bytes;
 use crate::custom::{Comparators, Side};
 use crate::doc::{Node, Shape};
 use crate::form::truth;
@@ -126,13 +127,14 @@ impl Scalars<'_> {
     #[inline]
     fn are_same(self, by: &Comparison, want: Node<'_>, have: Node<'_>) -> Result<bool, String> {
         let (want, have) = (want.text(), have.text());
+        let is_alike = same_bytes(want.as_bytes(), have.as_bytes());
         let is_integer = || !want.is_empty() && want.bytes().all(|byte| byte.is_ascii_digit());
         match by {
-            Comparison::Text => return Ok(want == have),
+            Comparison::Text => return Ok(is_alike),
             Comparison::OptionalPrefix if want.contains(':') && have.contains(':') => {
-                return Ok(want == have);
+                return Ok(is_alike);
             }
-            Comparison::Number | Comparison::NumberOrText if want == have && is_integer() => {
+            Comparison::Number | Comparison::NumberOrText if is_alike && is_integer() => {
                 return Ok(true);
             }
             _ => {}
@@ -161,6 +163,20 @@ impl Scalars<'_> {
             }
         }
         Ok(value.text().to_owned())
+    }
+
+    /// Every form that a scalar is compared in. Text shares one with all that mean the same.
+    pub(crate) fn forms(
+        self,
+        comparisons: &[Comparison],
+        value: Node<'_>,
+        side: Side,
+    ) -> Vec<String> {
+        let canonical = |by| self.canonical(by, value.text(), side).ok().flatten();
+        let mut forms = vec![value.text().to_owned()];
+        forms.extend(comparisons.iter().filter_map(canonical));
+        forms.dedup();
+        forms
     }
 
     /// `None` if the text is not the sort of thing that the comparison reads.

@@ -176,3 +176,20 @@ fn an_ignored_key_still_says_which_element_is_which() {
     )
     .finds("l: [{name: b, v: 1}]", "l: [{name: a, v: 1}]", &["?/l[b]/name"]);
 }
+
+#[test]
+fn a_long_remove_finds_each_element_under_any_of_its_comparisons() {
+    let mut case = rules(
+        "[{path: /keyed, key: name}, {path: '**', comparison: [number, insensitive, trimmed]}]",
+    );
+    let named =
+        (100..200).map(|number| number.to_string()).chain(["07", "A", " b"].map(Into::into));
+    for path in named.flat_map(|key| ["keyed", "plain"].map(|list| format!("/{list}[{key}]"))) {
+        case.own_rules.extend(&trueup_engine::Rules::removing(&path).unwrap());
+    }
+    case.finds(
+        "{}",
+        "{keyed: [{name: 7}, {name: a}, {name: b}, {name: B}, {name: 70}], plain: [70, B, b, a, 7]}",
+        &["-/keyed[7]", "-/keyed[a]", "-/keyed[b]", "-/plain[2]", "-/plain[3]", "-/plain[4]"],
+    );
+}

@@ -133,17 +133,22 @@ impl Assessor<'_> {
         mut change: sdk::Change,
         body: Option<Body>,
     ) -> Result<(), String> {
-        let mut shown = Value::Null;
+        let mut without_secrets = None;
         if let Some(body) = body {
-            (change.form, change.body, shown) = (sdk_form(body.form), body.value, body.shown);
+            (change.form, change.body) = (sdk_form(body.form), body.value);
+            without_secrets = Some(body.shown).filter(|shown| *shown != change.body);
         }
         let steps: Steps = self.vendor.call(operation::STEPS, &change)?;
         if steps.requests.is_empty() && self.resource.query.is_some() {
             return Err("only the result of `config_query` differs, so there is nothing to send; check the query".into());
         }
-        let has_secrets = std::mem::replace(&mut change.body, shown) != change.body;
-        let shown =
-            if has_secrets { self.vendor.call(operation::STEPS, &change)? } else { steps.clone() };
+        let shown = match without_secrets {
+            Some(body) => {
+                change.body = body;
+                self.vendor.call(operation::STEPS, &change)?
+            }
+            None => steps.clone(),
+        };
         let requests = shown.requests.into_iter().map(|it| Request {
             method: it.method,
             uri: it.uri,

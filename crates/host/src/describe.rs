@@ -1,5 +1,7 @@
 //! A live resource as the `config` that would bring it about, for an import or an undo.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 use trueup_engine::{Doc, HIDDEN, Verdict, inspect};
 use trueup_sdk::boundary::operation;
@@ -72,10 +74,10 @@ impl Assessor<'_> {
     ) -> Option<Doc> {
         let diff = self.vendor.engine.diff(resource, Some(have.root()), options).ok()?;
         let has_secret = |text: &str| self.secrets.hidden(text) != text;
-        let replaced: Vec<_> = diff
+        let replaced: HashSet<_> = diff
             .with_verdict(Verdict::Changed)
             .filter(|it| it.want.as_ref().and_then(Value::as_str).is_some_and(has_secret))
-            .filter_map(|it| it.have.as_ref().filter(|have| have.is_string()))
+            .filter_map(|it| it.have.as_ref()?.as_str())
             .collect();
         (!replaced.is_empty()).then(|| {
             let mut masked = have.root().to_value();
@@ -170,11 +172,11 @@ impl Assessor<'_> {
 
 const IS_SECRET: &str = " is a secret, and is left out";
 
-fn mask(value: &mut Value, texts: &[&Value]) {
+fn mask(value: &mut Value, texts: &HashSet<&str>) {
     match value {
         Value::Object(members) => members.values_mut().for_each(|it| mask(it, texts)),
         Value::Array(elements) => elements.iter_mut().for_each(|it| mask(it, texts)),
-        _ if texts.contains(&&*value) => *value = HIDDEN.into(),
+        Value::String(text) if texts.contains(&**text) => *value = HIDDEN.into(),
         _ => {}
     }
 }

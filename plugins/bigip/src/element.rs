@@ -49,7 +49,7 @@ pub(crate) fn join_path(partition: Option<&str>, folder: Option<&str>, name: &st
     if name.starts_with('/') {
         return name.to_owned();
     }
-    let partition = partition.map(|partition| format!("/{partition}/")).unwrap_or_default();
-    let folder = folder.map(|folder| format!("{folder}/")).unwrap_or_default();
-    format!("{partition}{folder}{name}")
+    let partition = partition.map_or([""; 3], |partition| ["/", partition, "/"]);
+    let folder = folder.map_or([""; 2], |folder| [folder, "/"]);
+    partition.into_iter().chain(folder).chain([name]).collect()
 }

@@ -95,7 +95,7 @@ impl Plugin for BigIp {
 
     fn normalise(&self, name: &str, text: &str, side: Side, context: &str) -> Option<String> {
         let (_, normalise) = NORMALISERS.iter().find(|(known, _)| *known == name)?;
-        normalise(text, side, &Scope::from_context(context))
+        Scope::with_context(context, |scope| normalise(text, side, scope))
     }
 
     fn compare(&self, name: &str, field: &Field) -> Result<Answer> {

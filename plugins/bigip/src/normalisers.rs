@@ -60,7 +60,7 @@ fn own_name(text: &str, scope: &Scope) -> Option<String> {
 fn destination(text: &str, scope: &Scope) -> Option<String> {
     let path = scope.own_path(text);
     let (folder, leaf) = split_leaf(&path);
-    Some(format!("{folder}/{}", address::endpoint(leaf, scope)?))
+    Some([folder, "/", &address::endpoint(leaf, scope)?].concat())
 }
 
 pub(crate) fn member_path(name: &str, scope: &Scope) -> String {

@@ -1,5 +1,7 @@
 //! The surroundings that give an object's names and addresses their meaning.
 
+use std::cell::RefCell;
+
 use serde::{Deserialize, Serialize};
 
 use crate::inheritance::Inheritance;
@@ -31,13 +33,28 @@ impl Scope {
         serde_json::from_str(context).unwrap_or_else(|_| Self::new(COMMON))
     }
 
+    /// The same for a normaliser, which is asked many times in a row about one resource.
+    pub(crate) fn with_context<T>(context: &str, work: impl FnOnce(&Self) -> T) -> T {
+        thread_local! {
+            static LAST: RefCell<Option<(String, Scope)>> = const { RefCell::new(None) };
+        }
+        LAST.with_borrow_mut(|last| {
+            last.take_if(|(known, _)| known != context);
+            work(&last.get_or_insert_with(|| (context.to_owned(), Self::from_context(context))).1)
+        })
+    }
+
     pub(crate) fn to_context(&self) -> String {
         serde_json::to_string(self).unwrap_or_default()
     }
 
     /// The path of `name`, taking a bare one to be in this partition.
     pub(crate) fn own_path(&self, name: &str) -> String {
-        if name.starts_with('/') { name.to_owned() } else { format!("/{}/{name}", self.partition) }
+        if name.starts_with('/') {
+            name.to_owned()
+        } else {
+            ["/", &self.partition, "/", name].concat()
+        }
     }
 
     /// The same, but a stock name falls back to /Common, as it does on the device.

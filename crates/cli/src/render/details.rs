@@ -1,5 +1,7 @@
 //! The lines of text under a resource, which the terminal, Markdown and JUnit share.
 
+use std::collections::HashMap;
+
 use trueup_host::{Equivalent, ResourceReport, Warning};
 
 use super::grouped;
@@ -47,7 +49,10 @@ pub(super) fn remarks(page: &mut Page, indent: usize, resource: &ResourceReport)
 
 /// The values that mean the same, apart from those that are listed as learned.
 pub(super) fn explained(resource: &ResourceReport) -> impl Iterator<Item = &Equivalent> {
-    resource.same.iter().flatten().filter(|same| !resource.learned.contains(same))
+    let by_path: HashMap<_, _> = grouped(&resource.learned, |it| &*it.path).into_iter().collect();
+    let is_learned =
+        move |same: &Equivalent| by_path.get(&*same.path).is_some_and(|it| it.contains(&same));
+    resource.same.iter().flatten().filter(move |same| !is_learned(same))
 }
 
 fn equivalent(page: &mut Page, indent: usize, same: &Equivalent, rule: &str) {

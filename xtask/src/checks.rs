@@ -20,12 +20,12 @@ pub(crate) fn lint() -> Result<()> {
 
     let bin = python_environment("lint", &root().join("xtask/lint-requirements.txt"))?;
     run(command(bin.join("ruff")).args(["check", "--no-cache", "."]))?;
-    run(command(bin.join("ruff")).args(["format", "--check", "--no-cache", "xtask"]))?;
+    run(command(bin.join("ruff")).args(["format", "--check", "--no-cache", "xtask", "benches"]))?;
     // Each folder is a program of its own, and several have a `check.py`.
     for folder in VENDORS
         .map(|vendor| format!("xtask/peers/{vendor}"))
         .into_iter()
-        .chain(["xtask/azure-facts".into()])
+        .chain(["xtask/azure-facts".into(), "benches/deepdiff".into()])
     {
         let cache = target_folder().join("python/mypy-cache").join(&folder);
         let mut mypy = command(bin.join("mypy"));

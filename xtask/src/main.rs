@@ -1,5 +1,6 @@
 //! Chores of the workspace: `cargo xtask --help`.
 
+mod bench;
 mod checks;
 mod dist;
 mod live;
@@ -43,6 +44,14 @@ enum Chore {
         #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u8).range(1..))]
         runs: u8,
     },
+    /// Run the benchmarks, alone or beside another revision
+    Bench(bench::Bench),
+    /// Count instructions with valgrind, and fail on a rise of more than 5% over the baseline
+    Instructions {
+        /// Instead, make the counts the new baseline
+        #[arg(long)]
+        record: bool,
+    },
     /// Build a release, and pack it with the shared libraries, completions and licences
     Dist,
     /// Generate the Azure plugin's facts again from Microsoft's SDK packages
@@ -56,6 +65,8 @@ fn main() -> anyhow::Result<()> {
         Chore::VendorTest { live, write, .. } if !live.is_empty() => live::run(&live, write),
         Chore::VendorTest { name, peers, .. } => vendor_test::run(name.as_deref(), peers),
         Chore::Speed { elements, runs } => speed::run(elements, runs.into()),
+        Chore::Bench(bench) => bench.run(),
+        Chore::Instructions { record } => bench::instructions::run(record),
         Chore::Dist => dist::run(),
         Chore::AzureFacts => {
             tools::run(tools::command("python3").arg("xtask/azure-facts/generate.py"))

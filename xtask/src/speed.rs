@@ -1,63 +1,61 @@
-//! Whole-process CPU time of `trueup diff`, beside that of only parsing its input.
+//! Whole-process CPU time and memory of `trueup diff`, beside the time of only parsing its input.
 
-use std::fs::File;
-use std::path::Path;
-use std::process::Command;
+use anyhow::Result;
+use trueup_benches::{WORKLOADS, Workload};
 
-use anyhow::{Result, ensure};
-use serde_json::Value;
-use trueup_benches::{DRIFT_ONE_IN, WORKLOADS};
-use wait4::Wait4;
+use crate::bench::build::{Build, yardstick};
+use crate::bench::input::{Input, Runs};
 
-use crate::tools::{self, cargo, command, target_folder};
+pub(crate) struct Row {
+    pub workload: &'static str,
+    pub elements: usize,
+    pub cpu_ms: f64,
+    pub parse_ms: f64,
+    pub cpu_over_parse: f64,
+    pub memory_over_input: f64,
+}
 
 pub(crate) fn run(elements: usize, runs: usize) -> Result<()> {
-    // One at a time, so that trueup's choice of serde_json features does not reach the yardstick.
-    tools::run(&mut cargo("build --release --package trueup"))?;
-    tools::run(&mut cargo("build --release --package trueup-benches --bins"))?;
-    let (release, folder) = (target_folder().join("release"), tempfile::tempdir()?);
-    let output = folder.path().join("output.json");
+    measure(&Build::release()?, elements, runs).map(drop)
+}
 
-    println!("| Workload | Input | trueup diff | Parse only | Ratio |\n|---|--:|--:|--:|--:|");
-    for workload in &WORKLOADS {
-        let files = workload.write(elements, folder.path())?;
-        let (mut diff, mut parse) =
-            (command(release.join("trueup")), command(release.join("parse-only")));
-        diff.args(["diff", "--format", "json", "--plugin", workload.plugin]).args(&files);
-        parse.args(&files);
-        let pairs: Vec<_> = (0..runs)
-            .map(|_| Ok((cpu_ms(&mut parse, &output)?, cpu_ms(&mut diff, &output)?)))
-            .collect::<Result<_>>()?;
+/// Prints the table as it goes.
+pub(crate) fn measure(build: &Build, elements: usize, runs: usize) -> Result<Vec<Row>> {
+    println!(
+        "| Workload | Input | trueup diff | Parse only | Ratio | Peak memory / input | \
+         Ratio, loaded | Memory, loaded |\n|---|--:|--:|--:|--:|--:|--:|--:|"
+    );
+    WORKLOADS.iter().map(|workload| row(build, workload, elements, runs)).collect()
+}
 
-        let report: Value = serde_json::from_slice(&std::fs::read(&output)?)?;
-        let found = report["resources"][0]["changes"].as_array().map_or(0, Vec::len);
-        ensure!(
-            found == elements.div_ceil(DRIFT_ONE_IN),
-            "{}: found {found} changes",
-            workload.name
-        );
-        let bytes = files[0].metadata()?.len() + files[1].metadata()?.len();
-        println!(
-            "| {} | {:.0} MB | {:.0} ms | {:.0} ms | {:.2} |",
-            workload.name,
-            bytes as f64 / 1e6,
-            median(pairs.iter().map(|(_, diff)| *diff)),
-            median(pairs.iter().map(|(parse, _)| *parse)),
-            median(pairs.iter().map(|(parse, diff)| diff / parse)),
-        );
+fn row(build: &Build, workload: &'static Workload, elements: usize, runs: usize) -> Result<Row> {
+    let input = Input::new(workload, elements)?;
+    let (diff, plugin) = (input.trueup(build), build.plugin(workload.plugin));
+    let loading = [diff.clone(), vec!["--plugin-path".into(), plugin.into()]].concat();
+    let [mut parse, mut built_in, mut loaded] = <[Runs; 3]>::default();
+    for _ in 0..runs {
+        input.run_checked(&diff, &mut built_in)?;
+        input.run(&input.given_to([yardstick("parse-only")]), &mut parse)?;
+        input.run_checked(&loading, &mut loaded)?;
     }
-    Ok(())
-}
-
-/// User and system time together.
-fn cpu_ms(command: &mut Command, output: &Path) -> Result<f64> {
-    let ended = command.stdout(File::create(output)?).spawn()?.wait4()?;
-    ensure!(matches!(ended.status.code(), Some(0 | 1)), "{command:?} ended with {}", ended.status);
-    Ok((ended.rusage.utime + ended.rusage.stime).as_secs_f64() * 1e3)
-}
-
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
+    let row = Row {
+        workload: workload.name,
+        elements,
+        cpu_ms: built_in.cpu_ms(),
+        parse_ms: parse.cpu_ms(),
+        cpu_over_parse: built_in.cpu_over(&parse),
+        memory_over_input: built_in.peak_bytes() / input.bytes,
+    };
+    println!(
+        "| {} | {:.0} MB | {:.0} ms | {:.0} ms | {:.2} | {:.2} | {:.2} | {:.2} |",
+        row.workload,
+        input.bytes / 1e6,
+        row.cpu_ms,
+        row.parse_ms,
+        row.cpu_over_parse,
+        row.memory_over_input,
+        loaded.cpu_over(&parse),
+        loaded.peak_bytes() / input.bytes,
+    );
+    Ok(row)
 }

@@ -29,6 +29,6 @@ pub(crate) fn loaded(vendors: &[&str]) -> Result<()> {
 /// Tells the test kit to load each plugin from this folder.
 const PLUGIN_DIR: &str = "TRUEUP_PLUGIN_DIR";
 
-fn packages(prefix: &str, vendors: &[&str]) -> String {
+pub(crate) fn packages(prefix: &str, vendors: &[&str]) -> String {
     vendors.iter().map(|vendor| format!("--package {prefix}-{vendor} ")).collect()
 }

@@ -6,6 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
+#[derive(Clone)]
 pub(crate) struct Request {
     pub method: String,
     /// As sent, still percent-encoded.
@@ -58,6 +59,8 @@ pub(crate) struct Reply {
     pub status: u16,
     pub headers: Vec<(&'static str, String)>,
     pub body: Vec<u8>,
+    /// The connection closes after this many bytes of the body.
+    pub breaks_after: Option<usize>,
 }
 
 impl Reply {
@@ -65,7 +68,7 @@ impl Reply {
     pub(crate) const DROPPED: u16 = 0;
 
     pub(crate) fn empty(status: u16) -> Self {
-        Self { status, headers: Vec::new(), body: Vec::new() }
+        Self { status, headers: Vec::new(), body: Vec::new(), breaks_after: None }
     }
 
     pub(crate) fn text(status: u16, content_type: &str, body: impl Into<Vec<u8>>) -> Self {

@@ -8,9 +8,12 @@ mod azure;
 mod bigip;
 mod f5os;
 mod faults;
+mod held;
 mod http;
 mod server;
 mod service;
 mod simulator;
 
+#[doc(hidden)]
+pub use held::Held;
 pub use simulator::{Error, Exchange, Options, Simulator};

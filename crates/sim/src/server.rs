@@ -2,24 +2,29 @@
 
 use std::io;
 use std::net::TcpListener;
+use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::task::{Context, Poll};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use http_body_util::{BodyExt, Full};
-use hyper::body::{Bytes, Incoming};
+use http_body_util::{BodyExt, Either, Full};
+use hyper::body::{Body, Bytes, Frame, Incoming};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::oneshot;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::pki_types::PrivatePkcs8KeyDer;
 use tokio_rustls::rustls::{ServerConfig, crypto};
 
+use crate::Options;
 use crate::http::{Reply, Request};
 
-pub(crate) type Handler = Arc<dyn Fn(Request) -> Reply + Send + Sync>;
+/// Takes a request, and the way to answer it. Dropping that closes the connection.
+pub(crate) type Handler = Arc<dyn Fn(Request, oneshot::Sender<Reply>) + Send + Sync>;
 
 /// Serves until dropped.
 pub(crate) struct Server {
@@ -30,10 +35,11 @@ pub(crate) struct Server {
 }
 
 impl Server {
+    /// `handler` is asked once for each connection.
     pub(crate) fn start(
         listener: TcpListener,
-        latency: Duration,
-        handler: Handler,
+        options: &Options,
+        handler: impl Fn() -> Handler + Send + 'static,
     ) -> io::Result<Self> {
         let (certificate_pem, acceptor) = self_signed().map_err(io::Error::other)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -42,8 +48,15 @@ impl Server {
             let _entered = runtime.enter();
             tokio::net::TcpListener::from_std(listener)?
         };
+        let acceptor = (!options.without_tls).then_some(acceptor);
         let connections = Arc::default();
-        runtime.spawn(accept(listener, acceptor, latency, handler, Arc::clone(&connections)));
+        runtime.spawn(accept(
+            listener,
+            acceptor,
+            options.latency,
+            handler,
+            Arc::clone(&connections),
+        ));
         let (stop, stopped) = oneshot::channel();
         let thread = std::thread::spawn(move || drop(runtime.block_on(stopped)));
         Ok(Self { certificate_pem, connections, running: Some((stop, thread)) })
@@ -71,9 +84,9 @@ fn self_signed() -> Result<(String, TlsAcceptor), Box<dyn std::error::Error + Se
 
 async fn accept(
     listener: tokio::net::TcpListener,
-    acceptor: TlsAcceptor,
+    acceptor: Option<TlsAcceptor>,
     latency: Duration,
-    handler: Handler,
+    handler: impl Fn() -> Handler,
     connections: Arc<AtomicUsize>,
 ) {
     loop {
@@ -84,20 +97,30 @@ async fn accept(
         };
         connections.fetch_add(1, Ordering::Relaxed);
         drop(stream.set_nodelay(true));
-        let (acceptor, handler) = (acceptor.clone(), Arc::clone(&handler));
+        let (acceptor, handler) = (acceptor.clone(), handler());
         tokio::spawn(async move {
-            let Ok(stream) = acceptor.accept(stream).await else { return };
-            let service = service_fn(|request| answer(request, latency, Arc::clone(&handler)));
-            drop(http1::Builder::new().serve_connection(TokioIo::new(stream), service).await);
+            let Some(acceptor) = acceptor else { return converse(stream, latency, handler).await };
+            if let Ok(stream) = acceptor.accept(stream).await {
+                converse(stream, latency, handler).await;
+            }
         });
     }
+}
+
+async fn converse(
+    stream: impl AsyncRead + AsyncWrite + Unpin,
+    latency: Duration,
+    handler: Handler,
+) {
+    let service = service_fn(|request| answer(request, latency, Arc::clone(&handler)));
+    drop(http1::Builder::new().serve_connection(TokioIo::new(stream), service).await);
 }
 
 async fn answer(
     request: hyper::Request<Incoming>,
     latency: Duration,
     handler: Handler,
-) -> io::Result<hyper::Response<Full<Bytes>>> {
+) -> io::Result<hyper::Response<Either<Full<Bytes>, Broken>>> {
     let (head, body) = request.into_parts();
     let body = body.collect().await.map_err(io::Error::other)?.to_bytes();
     if !latency.is_zero() {
@@ -106,7 +129,7 @@ async fn answer(
     let headers = head.headers.iter().map(|(name, value)| {
         (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into_owned())
     });
-    let reply = handler(Request {
+    let request = Request {
         method: head.method.to_string(),
         path: head.uri.path().to_owned(),
         query: head.uri.query().unwrap_or_default().to_owned(),
@@ -114,7 +137,10 @@ async fn answer(
         body: body.into(),
         now: Duration::ZERO,
         from_console: false,
-    });
+    };
+    let (sender, receiver) = oneshot::channel();
+    handler(request, sender);
+    let reply = receiver.await.unwrap_or_else(|_| Reply::dropped());
     if reply.status == Reply::DROPPED {
         return Err(io::ErrorKind::ConnectionAborted.into());
     }
@@ -122,5 +148,39 @@ async fn answer(
     for (name, value) in reply.headers {
         response = response.header(name, value);
     }
-    response.body(Full::new(reply.body.into())).map_err(io::Error::other)
+    let whole = Bytes::from(reply.body);
+    let body = match reply.breaks_after.filter(|sent| *sent < whole.len()) {
+        None => Either::Left(Full::new(whole)),
+        Some(sent) => {
+            response = response.header("content-length", whole.len());
+            Either::Right(Broken { start: Some(whole.slice(..sent)), is_flushed: false })
+        }
+    };
+    response.body(body).map_err(io::Error::other)
+}
+
+/// The start of a body, and then an error that closes the connection.
+struct Broken {
+    start: Option<Bytes>,
+    is_flushed: bool,
+}
+
+impl Body for Broken {
+    type Data = Bytes;
+    type Error = io::Error;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+    ) -> Poll<Option<io::Result<Frame<Bytes>>>> {
+        if let Some(start) = self.start.take() {
+            return Poll::Ready(Some(Ok(Frame::data(start))));
+        }
+        if std::mem::replace(&mut self.is_flushed, true) {
+            return Poll::Ready(Some(Err(io::ErrorKind::ConnectionAborted.into())));
+        }
+        // hyper sends what it has only when it is made to wait.
+        context.waker().wake_by_ref();
+        Poll::Pending
+    }
 }

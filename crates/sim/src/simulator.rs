@@ -12,8 +12,9 @@ use serde_json::{Map, Value, json};
 use tempfile::NamedTempFile;
 
 use crate::faults::Faults;
+use crate::held::Held;
 use crate::http::{Reply, Request};
-use crate::server::Server;
+use crate::server::{Handler, Server};
 use crate::service::{Service, VENDORS, Vendor};
 
 /// Why a simulator could not start or be adjusted.
@@ -43,6 +44,9 @@ pub struct Options {
     pub latency: Duration,
     /// Faults to switch on, as [`Simulator::set_fault`] takes them.
     pub faults: Vec<String>,
+    /// Serve plain HTTP, which spares thousands of short runs their handshakes.
+    #[doc(hidden)]
+    pub without_tls: bool,
 }
 
 /// One request that was served over the network.
@@ -73,6 +77,7 @@ struct State {
     skipped: Duration,
     exchanges: Vec<Exchange>,
     log: Option<File>,
+    interceptor: Arc<dyn Fn(Held) + Send + Sync>,
 }
 
 impl Simulator {
@@ -90,7 +95,8 @@ impl Simulator {
         let listening = || failed(format!("listen on 127.0.0.1:{}", options.port));
         let listener =
             TcpListener::bind((Ipv4Addr::LOCALHOST, options.port)).map_err(listening())?;
-        let url = format!("https://{}", listener.local_addr().map_err(listening())?);
+        let scheme = if options.without_tls { "http" } else { "https" };
+        let url = format!("{scheme}://{}", listener.local_addr().map_err(listening())?);
         let service = (vendor.build)(&url);
         let credentials = service.credentials();
         let state = Arc::new(Mutex::new(State {
@@ -101,10 +107,11 @@ impl Simulator {
             skipped: Duration::ZERO,
             exchanges: Vec::new(),
             log,
+            interceptor: Arc::new(Held::pass),
         }));
         let served = Arc::clone(&state);
-        let handler = Arc::new(move |request| lock(&served).serve(request));
-        let server = Server::start(listener, options.latency, handler).map_err(listening())?;
+        let server =
+            Server::start(listener, options, move || handler(&served)).map_err(listening())?;
         let ca_file = save_certificate(&server.certificate_pem)
             .map_err(failed("write the certificate".into()))?;
 
@@ -128,6 +135,13 @@ impl Simulator {
     /// Switches a fault on: `NAME` for good, `NAME=N` for its next N chances, `NAME=0` off.
     pub fn set_fault(&self, fault: &str) -> Result<(), Error> {
         lock(&self.state).faults.set(fault)
+    }
+
+    /// Hands each request to `interceptor`, which decides what becomes of it. A connection that is
+    /// already open keeps the interceptor that it started with.
+    #[doc(hidden)]
+    pub fn intercept(&self, interceptor: impl Fn(Held) + Send + Sync + 'static) {
+        lock(&self.state).interceptor = Arc::new(interceptor);
     }
 
     /// Moves the simulator's clock forward, so that tokens and transactions age.
@@ -210,6 +224,14 @@ impl State {
         self.exchanges.push(Exchange { method, path, status: reply.status });
         reply
     }
+}
+
+fn handler(state: &Arc<Mutex<State>>) -> Handler {
+    let (interceptor, state) = (Arc::clone(&lock(state).interceptor), Arc::clone(state));
+    Arc::new(move |request, client| {
+        let state = Arc::clone(&state);
+        interceptor(Held::new(request, client, move |request| lock(&state).serve(request)));
+    })
 }
 
 fn vendor(name: &str) -> Result<&'static Vendor, Error> {

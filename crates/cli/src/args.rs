@@ -124,6 +124,9 @@ pub(crate) struct Apply {
     /// Do not ask
     #[arg(long, short)]
     pub yes: bool,
+    /// How long to wait for the answer. By default 15 seconds, or for ever on a terminal
+    #[arg(long, value_name = "SECONDS", conflicts_with = "yes")]
+    pub prompt_timeout: Option<u64>,
     /// Before the first write, save a manifest that puts things back. The file must be new
     #[arg(long, value_name = "FILE")]
     pub undo: Option<PathBuf>,

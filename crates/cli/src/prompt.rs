@@ -21,20 +21,26 @@ pub(crate) fn stop_on_signal() -> Arc<AtomicBool> {
         if flag.swap(true, Ordering::Relaxed) {
             std::process::exit(Status::Error as i32);
         }
+        output::aside("\nStopping. A second signal ends trueup at once, with no report.\n");
     }));
     stop
 }
 
-pub(crate) fn confirm(question: &str, stop: &AtomicBool) -> Result<bool, Failure> {
+pub(crate) fn confirm(
+    question: &str,
+    seconds: Option<u64>,
+    stop: &AtomicBool,
+) -> Result<bool, Failure> {
     output::aside(&format!("\n{question} [y/N] "));
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || sender.send(std::io::stdin().lines().next()));
-    let (asked, is_terminal) = (Instant::now(), std::io::stdin().is_terminal());
+    let default = (!std::io::stdin().is_terminal()).then_some(LONGEST_WAIT_ON_A_PIPE);
+    let (asked, limit) = (Instant::now(), seconds.map(Duration::from_secs).or(default));
     let answer = loop {
         match receiver.recv_timeout(POLL) {
             Ok(line) => break line.and_then(Result::ok),
             Err(_) if stop.load(Ordering::Relaxed) => break Some(String::new()),
-            Err(_) if !is_terminal && asked.elapsed() > LONGEST_WAIT_ON_A_PIPE => break None,
+            Err(_) if limit.is_some_and(|limit| asked.elapsed() > limit) => break None,
             Err(_) => {}
         }
     };

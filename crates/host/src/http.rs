@@ -75,7 +75,8 @@ impl Http {
         let method = Method::from_bytes(request.method.as_bytes())
             .map_err(|_| Error::new(format!("`{}` is not an HTTP method", request.method)))?;
         let has_body = !body.is_empty() || ![Method::GET, Method::DELETE].contains(&method);
-        let mut builder = self.client(&url)?.request(method, url);
+        // The client's own limit starts afresh with each piece of a reply.
+        let mut builder = self.client(&url)?.request(method, url).timeout(self.connection.timeout);
         for (name, value) in &request.headers {
             builder = builder.header(name, value);
         }
@@ -92,6 +93,10 @@ impl Http {
             })
             .collect();
         reply.take(MOST_REPLY_BYTES + 1).read_to_end(&mut response.body).map_err(|error| {
+            let cause = error.get_ref().and_then(|it| it.downcast_ref::<reqwest::Error>());
+            if let Some(timeout) = cause.filter(|it| it.is_timeout()) {
+                return self.explain(timeout, &origin);
+            }
             let message = format!("the reply from {origin} broke off: {}", root_cause(&error));
             Error::of_kind(ErrorKind::NoReply, message)
         })?;

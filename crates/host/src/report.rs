@@ -94,9 +94,9 @@ pub enum Outcome {
     NotStuck,
     /// The target refused it.
     Failed,
-    /// It was not sent.
+    /// It was not sent, or its transaction was abandoned.
     Skipped,
-    /// It was sent, but whether it took effect could not be found out.
+    /// It was sent, and all or part of it may have taken effect.
     Unknown,
 }
 

@@ -18,7 +18,8 @@ pub struct Backoff {
 impl Backoff {
     /// Starts the clock.
     pub fn new(limit: Duration) -> Self {
-        Self { started: Instant::now(), limit, pause: FIRST_PAUSE }
+        // A short limit still has room for several tries.
+        Self { started: Instant::now(), limit, pause: FIRST_PAUSE.min(limit / 16) }
     }
 
     /// Waits, and returns whether there is time for another try. `asked` is a delay that the

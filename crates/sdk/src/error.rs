@@ -16,6 +16,8 @@ pub struct Error {
     pub kind: ErrorKind,
     /// What went wrong. The host removes the secrets that it knows of.
     pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    may_have_written: Option<bool>,
 }
 
 /// The sorts of failure that a caller treats differently.
@@ -30,6 +32,8 @@ pub enum ErrorKind {
     /// The resource is no longer as it was read. The host reads it again, and repeats the write
     /// if what is left to change is still what was approved.
     Stale,
+    /// The write was not made, because the run was stopped or an earlier write failed.
+    Skipped,
     /// The other side does not have this operation.
     Unsupported,
     /// Anything else.
@@ -46,7 +50,19 @@ impl Error {
 
     /// A failure of the given kind.
     pub fn of_kind(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), may_have_written: None }
+    }
+
+    /// Says whether any of the write that failed may have taken effect all the same, as when an
+    /// earlier try got no reply. The write's outcome is then reported as unknown.
+    #[must_use]
+    pub fn in_doubt(self, may_have_written: bool) -> Self {
+        Self { may_have_written: Some(may_have_written), ..self }
+    }
+
+    /// What [`in_doubt`](Self::in_doubt) said. Without that, `NoReply` and `Stale` are in doubt.
+    pub fn is_in_doubt(&self) -> bool {
+        self.may_have_written.unwrap_or(matches!(self.kind, ErrorKind::NoReply | ErrorKind::Stale))
     }
 
     pub(crate) fn unsupported(what: &str) -> Self {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::boundary::{Caller, operation};
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// The host's services for one target. It sets TLS, proxies and time-outs, and follows no redirect.
 #[derive(Clone)]
@@ -22,6 +22,14 @@ impl Host {
     /// Waits. An error means that the run is being stopped.
     pub fn sleep(&self, time: Duration) -> Result<()> {
         self.0.call(operation::SLEEP, &time)
+    }
+
+    /// Fails as [`ErrorKind::Skipped`] if the run is being stopped. The host checks this before each
+    /// write, so only a plugin that makes several in one call needs to.
+    pub fn check_running(&self) -> Result<()> {
+        let skipped =
+            |stop| Error::of_kind(ErrorKind::Skipped, format!("not written, because {stop}"));
+        self.sleep(Duration::ZERO).map_err(skipped)
     }
 
     /// Says what a long wait is for. It is shown only while it lasts.

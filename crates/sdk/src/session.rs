@@ -73,6 +73,9 @@ pub struct Target {
     pub url: String,
     /// The keys that the plugin [declared](crate::Description::settings), checked.
     pub settings: Map<String, Value>,
+    /// The limit on one request, which the host enforces. It is for a plugin that waits for
+    /// something else, such as a program. `None` from an older host.
+    pub timeout: Option<Duration>,
     /// How long to keep retrying a target that is busy or restarting.
     pub retry_for: Duration,
     /// How long to wait for an operation that the target has accepted.

@@ -94,7 +94,7 @@ pub(super) fn apply(cli: &Cli, args: &Apply) -> Outcome {
         _ if !args.yes => output::aside(&render::plan(plan.report())),
         _ => {}
     }
-    if !args.yes && !prompt::confirm("Apply these changes?", &stop)? {
+    if !args.yes && !prompt::confirm("Apply these changes?", args.prompt_timeout, &stop)? {
         return Err(Failure::new("nothing was written, because the plan was not approved"));
     }
     args.undo.iter().try_for_each(|file| save_undo(&plan, file))?;

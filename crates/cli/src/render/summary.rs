@@ -30,8 +30,7 @@ pub(super) fn of_plan(report: &Report) -> String {
 
 pub(super) fn of_apply(report: &Report) -> String {
     let summary = report.summary();
-    let not_stuck =
-        report.resources.iter().filter(|it| it.outcome == Some(Outcome::NotStuck)).count();
+    let not_stuck = with_outcome(report, Outcome::NotStuck);
     let mut doubts = doubts(report);
     doubts.splice(
         0..0,
@@ -45,10 +44,16 @@ pub(super) fn of_apply(report: &Report) -> String {
             tally(writes.into_iter().chain([(summary.none, "unchanged")])),
             sentence(&doubts)
         )
+    } else if with_outcome(report, Outcome::Unknown) > 0 {
+        format!("Not confirmed: {}.", clauses(&doubts))
     } else {
         format!("Not applied: {}.", clauses(&doubts))
     };
     verdict + &learned(report)
+}
+
+fn with_outcome(report: &Report, outcome: Outcome) -> usize {
+    report.resources.iter().filter(|it| it.outcome == Some(outcome)).count()
 }
 
 fn learned(report: &Report) -> String {
@@ -68,8 +73,12 @@ fn doubts(report: &Report) -> Vec<String> {
     let failed_targets =
         grouped(report.notes.iter().filter(|note| note.is_error), |note| &note.target).len();
     let unmanaged = report.unmanaged.len();
+    let [unknown, skipped] =
+        [Outcome::Unknown, Outcome::Skipped].map(|it| with_outcome(report, it));
     let doubts = [
-        (summary.error, "resource", "failed"),
+        (summary.error - unknown - skipped, "resource", "failed"),
+        (unknown, "write", "may have taken effect"),
+        (skipped, "write", if skipped == 1 { "was skipped" } else { "were skipped" }),
         (failed_targets, "target", "reported an error"),
         (not_updatable, "difference", "cannot be updated"),
         (unmanaged, "resource", if unmanaged == 1 { "is unmanaged" } else { "are unmanaged" }),

@@ -1,12 +1,12 @@
 //! `plan` and `apply`, against the simulators.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::process::Child;
 
 use serde_json::{Value, json};
 use trueup_sim::Simulator;
 
-use crate::{Folder, Ran, snapshot};
+use crate::{Folder, Ran, read_until, snapshot};
 
 const POOL: &str = "/mgmt/tm/ltm/pool/~Common~web";
 
@@ -32,11 +32,7 @@ fn pool_with(members: &str) -> String {
 /// Starts an apply, and returns once it is waiting for its answer.
 fn until_it_asks(folder: &Folder) -> Child {
     let mut child = folder.command("apply .").spawn().unwrap();
-    let (mut said, mut byte) = (Vec::new(), [0]);
-    while !said.ends_with(b"[y/N] ") {
-        child.stderr.as_mut().unwrap().read_exact(&mut byte).unwrap();
-        said.push(byte[0]);
-    }
+    read_until(&mut child, "[y/N] ");
     child
 }
 

@@ -10,12 +10,15 @@ mod guide;
 mod learning;
 mod manifests;
 mod operating;
+mod outcomes;
 mod plugins;
 mod reports;
 mod secrets;
 mod simulators;
+#[cfg(unix)]
+mod stopping;
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
@@ -57,6 +60,14 @@ impl Folder {
         (folder, simulator)
     }
 
+    /// Changes settings of the target `lab`.
+    fn set(&self, settings: Value) -> &Self {
+        let mut targets: Value = serde_json::from_str(&self.read("targets.json")).unwrap();
+        let target = targets["targets"]["lab"].as_object_mut().unwrap();
+        target.extend(settings.as_object().unwrap().clone());
+        self.file("targets.json", targets.to_string())
+    }
+
     fn file(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
         let path = self.0.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -82,6 +93,15 @@ impl Folder {
     }
 }
 
+/// Returns once a running command has said this on standard error.
+fn read_until(child: &mut std::process::Child, words: &str) {
+    let (mut said, mut byte) = (Vec::new(), [0]);
+    while !said.ends_with(words.as_bytes()) {
+        child.stderr.as_mut().unwrap().read_exact(&mut byte).unwrap();
+        said.push(byte[0]);
+    }
+}
+
 impl Ran {
     fn of(command: &mut Command, input: &str) -> Self {
         let mut child = command.spawn().unwrap();
@@ -104,6 +124,16 @@ impl Ran {
 
     fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap()
+    }
+
+    /// Each resource's outcome, from JSON output.
+    fn outcomes(&self) -> Vec<Value> {
+        self.json()["resources"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["outcome"].clone())
+            .collect()
     }
 
     fn last_line(&self) -> &str {

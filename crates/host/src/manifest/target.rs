@@ -17,7 +17,7 @@ use crate::Host;
 use crate::http::{Connection, is_loopback};
 use crate::plugin::Vendor;
 
-pub(crate) const KEYS: [&str; 9] = [
+pub(crate) const KEYS: [&str; 10] = [
     "plugin",
     "url",
     "ca_file",
@@ -25,6 +25,7 @@ pub(crate) const KEYS: [&str; 9] = [
     "timeout",
     "retry_for",
     "wait_for",
+    "settle_for",
     "max_requests",
     "vars",
 ];
@@ -39,6 +40,8 @@ pub(crate) struct Target {
     /// The most reads, and the most writes, that may run at once.
     pub readers: usize,
     pub writers: usize,
+    /// How long to keep reading back a write that does not show yet.
+    pub settle_for: Duration,
 }
 
 /// The plugin that a target names.
@@ -95,6 +98,8 @@ pub(super) fn read(
     };
     let timeout = seconds("timeout", 60).max(Duration::from_millis(1));
     (settings.retry_for, settings.wait_for) = (seconds("retry_for", 90), seconds("wait_for", 1800));
+    settings.timeout = Some(timeout);
+    let settle_for = seconds("settle_for", 6);
     let verifies_tls =
         layers.get("verify_tls").and_then(|it| form.flag(it, "`verify_tls`")) != Some(false);
     let ca_file =
@@ -129,6 +134,7 @@ pub(super) fn read(
         settings,
         readers: plugin.readers.clamp(1, cap),
         writers: plugin.writers.clamp(1, cap),
+        settle_for,
     })
 }
 

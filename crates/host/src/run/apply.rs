@@ -1,6 +1,6 @@
 //! Making the changes of one target, or of targets that depend on each other, in order.
 
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::sync::atomic::Ordering;
 
 use trueup_sdk::boundary::operation;
@@ -28,8 +28,8 @@ struct Applier<'a> {
     reports: Reports,
     /// The entries whose turn is over. One that did not succeed names the entry that failed first.
     settled: HashMap<usize, Option<usize>>,
-    /// The targets on which a write may have taken effect.
-    touched: HashSet<usize>,
+    /// The entries whose write was accepted, or may have taken effect although it failed.
+    sent: BTreeSet<usize>,
 }
 
 /// Writes the entries of `sequence`, finishes their targets, and reads back.
@@ -40,7 +40,7 @@ pub(super) fn apply(
 ) -> (Reports, Vec<Note>) {
     let run = rollout.run;
     let mut applier =
-        Applier { rollout, run, reports, settled: HashMap::new(), touched: HashSet::new() };
+        Applier { rollout, run, reports, settled: HashMap::new(), sent: BTreeSet::new() };
     let mut queue = VecDeque::from(sequence.to_vec());
     while let Some(next) = queue.pop_front() {
         if !applier.settled.contains_key(&next) && applier.is_ready_to_write(next) {
@@ -48,10 +48,10 @@ pub(super) fn apply(
         }
     }
 
+    let Applier { mut reports, sent, .. } = applier;
     let mut notes = Vec::new();
-    for (index, target) in
-        run.manifest.targets.iter().enumerate().filter(|(index, _)| applier.touched.contains(index))
-    {
+    for index in BTreeSet::from_iter(sent.iter().map(|entry| run.entries[*entry].target)) {
+        let target = &run.manifest.targets[index];
         match run.sessions[index].call::<Vec<Notice>>(operation::FINISH, &()) {
             Ok(notices) => {
                 notes.extend(notices.into_iter().map(|it| note(target, it.message, false)))
@@ -59,8 +59,9 @@ pub(super) fn apply(
             Err(error) => notes.push(note(target, error.message, true)),
         }
     }
-    read_back(run, &mut applier.reports);
-    (applier.reports, notes)
+    let applied = sent.into_iter().filter(|entry| reports[entry].outcome == Some(Outcome::Applied));
+    read_back(run, applied.collect(), &mut reports);
+    (reports, notes)
 }
 
 impl Applier<'_> {
@@ -79,7 +80,7 @@ impl Applier<'_> {
             None if self.rollout.has_given_up() => "something failed before it".into(),
             None => return true,
         };
-        self.fail(entry, Outcome::Skipped, format!("not written, because {reason}"));
+        self.skip(entry, &reason);
         self.settled.insert(entry, blame.or(Some(entry)));
         false
     }
@@ -153,19 +154,21 @@ impl Applier<'_> {
         run.options.emit(Event::Writing { done, total, target: &run.target(first).name, uri });
 
         for tries in 1..=MOST_TRIES {
-            let mut due = self.refresh(&batch, tries > 1);
+            let mut due = self.refresh(&batch);
             let writes: Vec<_> =
                 due.iter_mut().filter_map(|(_, fresh)| fresh.write.take()).collect();
             batch.clear();
             for ((entry, _), result) in due.iter().zip(self.send(first, &writes)) {
+                self.sent
+                    .extend(result.as_ref().err().is_none_or(Error::is_in_doubt).then_some(*entry));
                 let Err(Error { kind, message, .. }) = result else {
-                    self.succeed(*entry, true);
+                    self.succeed(*entry);
                     continue;
                 };
                 let message = without_secrets(message, due.iter().map(|(_, fresh)| fresh));
                 match kind {
                     ErrorKind::Stale if tries < MOST_TRIES => batch.push(*entry),
-                    ErrorKind::NoReply => self.fail(*entry, Outcome::Unknown, message),
+                    ErrorKind::Skipped => self.fail(*entry, Outcome::Skipped, message),
                     _ => self.fail(*entry, Outcome::Failed, message),
                 }
             }
@@ -174,17 +177,20 @@ impl Applier<'_> {
 
     /// Reads a batch again, so that each body carries what is live now and not what was live
     /// before the user was asked. Returns the entries that still need their approved write.
-    fn refresh(&mut self, batch: &[usize], was_sent: bool) -> Vec<(usize, Assessment)> {
+    fn refresh(&mut self, batch: &[usize]) -> Vec<(usize, Assessment)> {
         let (mut due, mut refused) = (Vec::new(), None);
         let assessments = self.run.on_each(batch, |entry| self.run.assess(entry, Depth::Steps));
         for (&entry, fresh) in batch.iter().zip(assessments) {
-            let (outcome, refusal) = match &fresh.report.error {
-                Some(error) if was_sent => (Outcome::Unknown, Some(error.clone())),
-                Some(error) => (Outcome::Skipped, Some(format!("not written: {error}"))),
-                None => (Outcome::Skipped, unapproved(&self.reports[&entry], &fresh.report)),
+            let refusal = match &fresh.report.error {
+                Some(error) if error == STOPPED => Some(error.clone()),
+                Some(error) => Some(format!("it could not be checked again: {error}")),
+                None if fresh.write.is_some() && self.run.options.is_stopped() => {
+                    Some(STOPPED.into())
+                }
+                None => unapproved(&self.reports[&entry], &fresh.report),
             };
-            if let Some(message) = refusal {
-                self.fail(entry, outcome, message);
+            if let Some(reason) = refusal {
+                self.skip(entry, &reason);
                 refused = refused.or(Some(entry));
             } else if fresh.write.is_some() {
                 self.reports
@@ -192,18 +198,14 @@ impl Applier<'_> {
                     .and_modify(|it| it.requests.clone_from(&fresh.report.requests));
                 due.push((entry, fresh));
             } else {
-                self.succeed(entry, was_sent);
+                self.succeed(entry);
             }
         }
         if let Some(refused) =
             refused.filter(|it| self.run.target(*it).vendor.description().writes_together)
         {
-            let message = format!(
-                "not written, because it goes together with {}",
-                self.reports[&refused].uri
-            );
-            due.drain(..)
-                .for_each(|(entry, _)| self.fail(entry, Outcome::Skipped, message.clone()));
+            let reason = format!("it goes together with {}", self.reports[&refused].uri);
+            due.drain(..).for_each(|(entry, _)| self.skip(entry, &reason));
         }
         due
     }
@@ -225,17 +227,21 @@ impl Applier<'_> {
         results
     }
 
-    fn succeed(&mut self, entry: usize, was_sent: bool) {
+    fn succeed(&mut self, entry: usize) {
         self.reports.entry(entry).and_modify(|report| report.outcome = Some(Outcome::Applied));
         self.settled.insert(entry, None);
-        self.touched.extend(was_sent.then_some(self.run.entries[entry].target));
     }
 
+    fn skip(&mut self, entry: usize, reason: &str) {
+        let again = if self.sent.contains(&entry) { " again" } else { "" };
+        self.fail(entry, Outcome::Skipped, format!("not written{again}, because {reason}"));
+    }
+
+    /// Once a try is in doubt, no later failure can show that it did not, or will not, take effect.
     fn fail(&mut self, entry: usize, outcome: Outcome, message: String) {
+        let outcome = if self.sent.contains(&entry) { Outcome::Unknown } else { outcome };
         self.reports.entry(entry).and_modify(|report| report.fail_with(outcome, message));
         self.settled.insert(entry, Some(entry));
-        self.touched
-            .extend((outcome == Outcome::Unknown).then_some(self.run.entries[entry].target));
         self.rollout.note_failure();
     }
 }
@@ -264,5 +270,5 @@ fn unapproved(approved: &ResourceReport, fresh: &ResourceReport) -> Option<Strin
             format!("{} has changed", unshown.path)
         }
     };
-    Some(format!("not written, because {moved} on the target since the plan; run it again"))
+    Some(format!("{moved} on the target since the plan; run it again"))
 }

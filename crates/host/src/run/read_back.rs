@@ -10,28 +10,33 @@ use crate::written::Lessons;
 use crate::{Action, Change, Event, Outcome, ResourceReport, Warning};
 
 /// The pauses before reading again what still differs. Some services lag behind their own writes.
-const PAUSES_MS: [u64; 5] = [200, 400, 800, 1600, 3200];
+const FIRST_PAUSE: Duration = Duration::from_millis(200);
+const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
-pub(super) fn read_back(run: &Run<'_>, reports: &mut Reports) {
-    let written = reports.iter().filter(|(_, report)| report.outcome == Some(Outcome::Applied));
-    let mut unconfirmed: Vec<_> = written.map(|(entry, _)| *entry).collect();
+pub(super) fn read_back(run: &Run<'_>, mut unconfirmed: Vec<usize>, reports: &mut Reports) {
     let total = unconfirmed.len();
-    let mut pauses = PAUSES_MS.into_iter().map(Duration::from_millis);
+    let (mut waited, mut pause) = (Duration::ZERO, FIRST_PAUSE);
     while !unconfirmed.is_empty() {
         run.options.emit(Event::ReadingBack { done: total - unconfirmed.len(), total });
         let fresh = run.read_each(&unconfirmed, |entry, reading| {
             let Entry { target, resource, .. } = &run.entries[entry];
             run.compare(*target, resource, &reading, Depth::ReadBack).report
         });
+        let left = |entry: usize| run.target(entry).settle_for.saturating_sub(waited);
         // The plugin has already retried a read that failed.
-        let may_settle = fresh.iter().any(|fresh| fresh.action.is_write());
-        let tries_again = may_settle && pauses.next().is_some_and(|pause| run.options.sleep(pause));
+        let may_settle =
+            |entry, fresh: &ResourceReport| fresh.action.is_write() && !left(entry).is_zero();
         for (entry, fresh) in std::mem::take(&mut unconfirmed).into_iter().zip(fresh) {
-            if tries_again && fresh.action.is_write() {
+            if may_settle(entry, &fresh) {
                 unconfirmed.push(entry);
             } else {
                 reports.entry(entry).and_modify(|report| record(report, fresh));
             }
+        }
+        if let Some(time) = unconfirmed.iter().map(|entry| left(*entry).min(pause)).min() {
+            // If the run is stopped meanwhile, the next read says so.
+            run.options.sleep(time);
+            (waited, pause) = (waited + time, LONGEST_PAUSE.min(pause * 2));
         }
     }
 }

@@ -17,6 +17,7 @@ target:
   timeout: {is: duration, description: The time allowed for one request.}
   retry_for: {is: duration, description: How long to retry a target that is busy or restarting.}
   wait_for: {is: duration, description: How long to wait for an operation that the target has accepted.}
+  settle_for: {is: duration, description: How long to keep reading back a write that does not show yet.}
   max_requests: {type: [integer, string], minimum: 1, pattern: '^0*[1-9][0-9]*$', description: The most requests that may run at once on this target.}
   vars: {type: object, additionalProperties: {is: text}, description: "This target's values for `${var:NAME}`."}
 

@@ -9,11 +9,12 @@ use trueup_sdk::{Error, Host, Result};
 use super::grant::{Grant, failed};
 
 const PROGRAM: &str = if cfg!(windows) { "az.cmd" } else { "az" };
-const TIME_LIMIT: Duration = Duration::from_secs(60);
+const USUAL_TIMEOUT: Duration = Duration::from_secs(60);
 const CHECK_EVERY: Duration = Duration::from_millis(20);
 
 pub(super) struct AzureCli {
     pub(super) tenant: Option<String>,
+    pub(super) timeout: Option<Duration>,
 }
 
 impl AzureCli {
@@ -24,7 +25,7 @@ impl AzureCli {
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
 
         let mut child = command.spawn().map_err(cannot_run)?;
-        if let Err(error) = wait(&mut child, host) {
+        if let Err(error) = wait(&mut child, self.timeout.unwrap_or(USUAL_TIMEOUT), host) {
             drop(child.kill().and_then(|()| child.wait()));
             return Err(error);
         }
@@ -38,11 +39,13 @@ impl AzureCli {
     }
 }
 
-fn wait(child: &mut Child, host: &Host) -> Result<()> {
+fn wait(child: &mut Child, limit: Duration, host: &Host) -> Result<()> {
     let started = Instant::now();
     while child.try_wait().map_err(cannot_run)?.is_none() {
-        if started.elapsed() > TIME_LIMIT {
-            return Err(failed("the Azure CLI did not answer within a minute"));
+        if started.elapsed() > limit {
+            return Err(failed(&format!(
+                "the Azure CLI did not answer within {limit:?}; the target's `timeout` sets that"
+            )));
         }
         host.sleep(CHECK_EVERY)?;
     }

@@ -114,7 +114,10 @@ impl Sources<'_> {
     fn without_proof(&self, named: Option<&str>) -> Result<Credential> {
         let may_try_cli = self.cloud.is_known && self.target.flag("azure_cli").is_none();
         match named.or(may_try_cli.then_some("azure_cli")) {
-            Some("azure_cli") => Ok(Credential::AzureCli(AzureCli { tenant: self.tenant()? })),
+            Some("azure_cli") => Ok(Credential::AzureCli(AzureCli {
+                tenant: self.tenant()?,
+                timeout: self.target.timeout,
+            })),
             Some("managed_identity") => {
                 let (endpoint, client_id) = (self.identity_endpoint()?, self.get("client_id"));
                 Ok(Credential::ManagedIdentity(ManagedIdentity { endpoint, client_id }))

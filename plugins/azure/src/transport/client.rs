@@ -55,19 +55,34 @@ impl Client {
 
     /// Returns the first reply that another try would not improve, whatever its status.
     pub(super) fn read(&self, request: &HttpRequest) -> Result<HttpResponse> {
-        self.send(request, Effect::Reads)
+        self.send(request, Effect::Reads, &mut false)
     }
 
     /// As `read`, but a write whose outcome is unknown is `Stale` and is not repeated blindly.
-    pub(super) fn write(&self, request: &HttpRequest) -> Result<HttpResponse> {
-        self.send(request, Effect::Writes)
+    /// `is_in_doubt` is set by a try that failed in a way that does not rule out its effect.
+    pub(super) fn write(
+        &self,
+        request: &HttpRequest,
+        is_in_doubt: &mut bool,
+    ) -> Result<HttpResponse> {
+        self.send(request, Effect::Writes, is_in_doubt)
     }
 
-    fn send(&self, request: &HttpRequest, effect: Effect) -> Result<HttpResponse> {
+    fn send(
+        &self,
+        request: &HttpRequest,
+        effect: Effect,
+        is_in_doubt: &mut bool,
+    ) -> Result<HttpResponse> {
         let mut backoff = Backoff::new(self.retry_for);
         let mut is_first_try = true;
         loop {
-            let (error, asked) = match self.send_logged_in(request) {
+            let sent = self.send_logged_in(request);
+            *is_in_doubt |= match &sent {
+                Ok(reply) => matches!(reply.status, 408 | 500..=502 | 504..),
+                Err(error) => error.kind == ErrorKind::NoReply,
+            };
+            let (error, asked) = match sent {
                 Ok(reply) if reply.is_success() => return Ok(reply),
                 Ok(reply) => {
                     let refusal = Refusal::of(&reply);

@@ -84,8 +84,11 @@ impl Arm {
         if !planned.body.is_null() {
             request = request.body("application/json", planned.body.to_string());
         }
-        let reply = self.client.write(&request)?;
-        Operation::new(&self.client, planned, name, self.wait_for).follow(reply)
+        let mut is_in_doubt = false;
+        let sent = self.client.write(&request, &mut is_in_doubt);
+        let reply = sent.map_err(|error| error.in_doubt(is_in_doubt))?;
+        let ending = Operation::new(&self.client, planned, name, self.wait_for).follow(reply);
+        ending.map_err(|error| if is_in_doubt { error.in_doubt(true) } else { error })
     }
 }
 

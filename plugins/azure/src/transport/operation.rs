@@ -62,13 +62,18 @@ impl<'o> Operation<'o> {
         loop {
             reply = self.poll(&url, &reply)?;
             if reply.status != ACCEPTED {
-                return Ok(reply);
+                let is_gone = self.request.method == "DELETE" && Refusal::means_absent(&reply);
+                let is_result = reply.is_success() || is_gone || Refusal::of(&reply).is_a_result();
+                return if is_result { Ok(reply) } else { Err(unreadable(&reply)) };
             }
             url = link(&reply, "Location").unwrap_or(url);
         }
     }
 
     fn watch_resource(&mut self, mut reply: HttpResponse) -> Result<()> {
+        if !reply.is_success() {
+            return Err(Refusal::of(&reply).into_failed_write());
+        }
         // After a bare 202, a new resource is not found until it is ready.
         let may_be_absent = reply.status == ACCEPTED;
         loop {
@@ -79,25 +84,24 @@ impl<'o> Operation<'o> {
                     State::Running(_) | State::Unusual(_) => {}
                 }
             } else if !(reply.is_success() || (may_be_absent && Refusal::means_absent(&reply))) {
-                return Err(Refusal::of(&reply).into_failed_write());
+                return Err(unreadable(&reply));
             }
             reply = self.poll(&self.request.uri, &reply)?;
         }
     }
 
     fn await_absence(&mut self, mut reply: HttpResponse) -> Result<()> {
-        if reply.status == ACCEPTED {
-            while reply.is_success() {
-                reply = self.poll(&self.request.uri, &reply)?;
-                if let State::Failed(state) = State::of(&reply.json().unwrap_or_default()) {
-                    return Err(failed(state, &reply));
-                }
+        let is_accepted = reply.status == ACCEPTED;
+        while is_accepted && reply.is_success() {
+            reply = self.poll(&self.request.uri, &reply)?;
+            if let State::Failed(state) = State::of(&reply.json().unwrap_or_default()) {
+                return Err(failed(state, &reply));
             }
         }
         if reply.is_success() || Refusal::means_absent(&reply) {
             return Ok(());
         }
-        Err(Refusal::of(&reply).into_failed_write())
+        Err(if is_accepted { unreadable(&reply) } else { Refusal::of(&reply).into_failed_write() })
     }
 
     fn poll(&mut self, url: &str, previous: &HttpResponse) -> Result<HttpResponse> {
@@ -115,6 +119,11 @@ fn link(reply: &HttpResponse, header: &str) -> Option<String> {
 
 fn failed(state: &str, reply: &HttpResponse) -> Error {
     Refusal::of_operation(state, reply).into_failed_write()
+}
+
+/// A poll that is refused says nothing of the operation.
+fn unreadable(reply: &HttpResponse) -> Error {
+    lost_track(Refusal::of(reply).into())
 }
 
 fn lost_track(cause: Error) -> Error {

@@ -93,6 +93,11 @@ impl Refusal {
             && !WRONG_ADDRESS.iter().any(|wrong| is(wrong, &code))
     }
 
+    /// In reply to a poll: whether it is Azure's word on the operation, and not on the poll.
+    pub(super) fn is_a_result(&self) -> bool {
+        !self.codes.is_empty() && !matches!(self.status, Some(401 | 403 | 404))
+    }
+
     pub(super) fn has(&self, code: &str) -> bool {
         self.codes.iter().any(|found| is(found, code))
     }
@@ -116,7 +121,8 @@ impl Refusal {
             Remedy::RetryWrite | Remedy::FindOut | Remedy::ReadAgain => ErrorKind::Stale,
             _ => ErrorKind::Failed,
         };
-        Error::of_kind(kind, Error::from(self).message)
+        let is_in_doubt = self.remedy() == Remedy::FindOut;
+        Error::of_kind(kind, Error::from(self).message).in_doubt(is_in_doubt)
     }
 
     fn read(status: Option<u16>, body: &Value) -> Self {

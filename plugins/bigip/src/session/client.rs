@@ -76,7 +76,17 @@ impl Client {
         body: &Value,
         repeat: Repeat,
     ) -> Outcome<Value> {
-        Ok(self.send(&json_request(method, uri, body), repeat)?.json()?)
+        self.send(&json_request(method, uri, body), repeat)?.json().map_err(Failure::garbled)
+    }
+
+    /// Sends a write once. A delete is answered with no body, and the rest with JSON.
+    pub(super) fn write(&self, request: &HttpRequest) -> Outcome<()> {
+        let reply = self.send(request, Repeat::Never)?;
+        if reply.body.trim_ascii().is_empty() {
+            Ok(())
+        } else {
+            reply.json().map(drop).map_err(Failure::garbled)
+        }
     }
 
     pub(super) fn send(&self, request: &HttpRequest, repeat: Repeat) -> Outcome<HttpResponse> {

@@ -17,7 +17,8 @@ use std::collections::BTreeSet;
 use std::slice;
 
 use trueup_sdk::{
-    Error, Host, Listed, Live, Notice, Read, Result, Session, Setting, SettingType, Target, Write,
+    Error, ErrorKind, Host, Listed, Live, Notice, Read, Result, Session, Setting, SettingType,
+    Target, Write,
 };
 
 use self::batch::{Batch, MOST_REQUESTS};
@@ -64,6 +65,7 @@ impl Device {
     }
 
     fn send(&self, batch: &Batch<'_>, purpose: Purpose) -> Result<()> {
+        self.client.host.check_running()?;
         self.refuse_open_drafts(batch)?;
         let mut staged = Staged::new(&self.client);
         batch.writes.iter().try_for_each(|(write, _)| staged.add(write))?;
@@ -138,8 +140,18 @@ impl Session for Device {
             self.reader.forget_partitions();
             results.extend(std::iter::repeat_n(result.clone(), batch.writes.len()));
             if let Err(error) = result {
-                let skipped = format!("not tried, as an earlier write failed: {error}");
-                results.resize(writes.len(), Err(Error::of_kind(error.kind, skipped)));
+                let skipped = match error.kind {
+                    ErrorKind::Skipped => error,
+                    kind => {
+                        // The host tries these again, too.
+                        let kind = if kind == ErrorKind::Stale { kind } else { ErrorKind::Skipped };
+                        Error::of_kind(
+                            kind,
+                            format!("not tried, as an earlier write failed: {error}"),
+                        )
+                    }
+                };
+                results.resize(writes.len(), Err(skipped.in_doubt(false)));
                 break;
             }
         }

@@ -13,14 +13,18 @@ const TCP_PROFILES: &str = "/mgmt/tm/ltm/profile/tcp";
 /// Far less than mcpd takes to stop and to answer again.
 const SIGHTING_LASTS: Duration = Duration::from_secs(2);
 
+/// A passing failure hides the profiles too, but not each time that the target is just answering.
+const MISSES_TO_BE_SURE: u8 = 3;
+
 /// What is known of the stock TCP profile, which a loaded configuration always has.
 #[derive(Default, Clone, Copy)]
 enum Witness {
     #[default]
     NotAsked,
     SeenAt(Instant),
-    /// The target shows no profiles at all, so its 404s have to be taken at their word.
-    NotServed,
+    /// The target showed no profiles at all: how often, and when last. If that goes on, its 404s
+    /// have to be taken at their word.
+    Missed(u8, Instant),
 }
 
 #[derive(Default)]
@@ -34,31 +38,41 @@ impl Presence {
             Err(failure) if failure.cause == Cause::NotFound => Ok(None),
             Err(failure) => Err(Error::from(failure)),
         };
-        let asked = Instant::now();
-        if let Some(body) = get()? {
-            return Ok(Some(body));
+        loop {
+            let asked = Instant::now();
+            if let Some(body) = get()? {
+                return Ok(Some(body));
+            }
+            if !self.must_ask_again(client, asked)? {
+                return Ok(None);
+            }
+            // A sighting may have grown old by the time that a slow device has answered again.
+            if matches!(*lock(&self.0), Witness::SeenAt(_)) {
+                return get();
+            }
         }
-        if self.must_ask_again(client, asked)? { get() } else { Ok(None) }
     }
 
     /// "Nothing" counts only if the configuration was seen to be loaded just before it was asked.
     pub(super) fn must_ask_again(&self, client: &Client, asked: Instant) -> Result<bool> {
-        Ok(matches!(self.await_configuration(client)?, Witness::SeenAt(seen) if seen > asked))
-    }
-
-    fn await_configuration(&self, client: &Client) -> Result<Witness> {
         let mut witness = lock(&self.0);
         let mut backoff = Backoff::new(client.retry_for);
         loop {
-            match *witness {
-                Witness::SeenAt(seen) if seen.elapsed() < SIGHTING_LASTS => return Ok(*witness),
-                Witness::NotServed => return Ok(*witness),
-                _ => {}
-            }
+            let misses = match *witness {
+                Witness::SeenAt(seen) if seen.elapsed() < SIGHTING_LASTS => return Ok(seen > asked),
+                Witness::Missed(times, at) if times == MISSES_TO_BE_SURE || at > asked => {
+                    return Ok(at > asked);
+                }
+                Witness::Missed(times, _) => Some(times),
+                Witness::NotAsked => Some(0),
+                Witness::SeenAt(_) => None,
+            };
             if client.probe_if_allowed(&format!("{TCP_PROFILES}/~Common~tcp"))?.is_some() {
                 *witness = Witness::SeenAt(Instant::now());
-            } else if matches!(*witness, Witness::NotAsked) && !has_profiles(client)? {
-                *witness = Witness::NotServed;
+            } else if let Some(misses) = misses
+                && !has_profiles(client)?
+            {
+                *witness = Witness::Missed(misses + 1, Instant::now());
             } else if !backoff.wait(&client.host, None, "waiting for the configuration to load")? {
                 return Err(Error::new(
                     "the device does not find even its stock objects; is mcpd restarting?",

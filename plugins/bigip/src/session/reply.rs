@@ -49,6 +49,11 @@ impl Failure {
         Self { cause, message: format!("HTTP {}: {said}", reply.status) }
     }
 
+    /// A success that is cut short, or a proxy's page, does not tell what the device did.
+    pub(super) fn garbled(error: Error) -> Self {
+        Self { cause: Cause::Uncertain, message: error.message }
+    }
+
     /// A transaction's own errors come with the message of the request that failed.
     pub(super) fn of_transaction(reason: &str) -> Self {
         Self { cause: Cause::of_refusal(reason), message: format!("transaction failed: {reason}") }
@@ -56,7 +61,7 @@ impl Failure {
 
     /// Asks the host to read again, and to repeat only what is still to be done.
     pub(super) fn stale(self) -> Error {
-        Error::of_kind(ErrorKind::Stale, self.message)
+        Error::of_kind(ErrorKind::Stale, self.message).in_doubt(self.cause == Cause::Uncertain)
     }
 }
 

@@ -18,7 +18,8 @@ pub(super) enum Purpose {
 /// Sends a request by itself.
 pub(super) fn send_alone(client: &Client, request: &Request) -> Result<()> {
     let sent = json_request(&request.method, &request.uri, &request.body);
-    client.send(&sent, Repeat::Never).map(drop).map_err(|failure| match failure.cause {
+    client.host.check_running()?;
+    client.write(&sent).map_err(|failure| match failure.cause {
         Cause::Uncertain | Cause::Duplicate => failure.stale(),
         Cause::NotFound if request.method == "DELETE" => failure.stale(),
         _ => failure.into(),
@@ -34,17 +35,11 @@ pub(super) fn send_together(
     let id = opened["transId"].as_u64();
     let id = id.ok_or_else(|| Error::new("the device opened a transaction without an id"))?;
     let transaction = Transaction { client, id, uri: format!("{TRANSACTIONS}/{id}") };
-    let queued = requests.iter().try_for_each(|request| transaction.queue(request));
-    let outcome = queued.and_then(|()| transaction.commit(purpose));
+    let outcome = transaction.carry_out(requests, purpose);
     if outcome.is_err() || purpose == Purpose::Validate {
         client.try_once("DELETE", &transaction.uri, &Value::Null);
     }
-    outcome.map_err(|failure| match failure.cause {
-        Cause::Uncertain | Cause::Duplicate => failure.stale(),
-        // What the device no longer finds is the transaction itself: it has expired.
-        Cause::NotFound if failure.message.contains(&id.to_string()) => failure.stale(),
-        _ => failure.into(),
-    })
+    outcome
 }
 
 struct Transaction<'c> {
@@ -54,33 +49,54 @@ struct Transaction<'c> {
 }
 
 impl Transaction<'_> {
+    fn carry_out(&self, requests: &[&Request], purpose: Purpose) -> Result<()> {
+        for request in requests {
+            self.client.host.check_running()?;
+            // Nothing takes effect before the commit.
+            self.queue(request).map_err(|failure| self.error(failure).in_doubt(false))?;
+        }
+        self.client.host.check_running()?;
+        self.commit(purpose).map_err(|failure| self.error(failure))
+    }
+
+    fn error(&self, failure: Failure) -> Error {
+        match failure.cause {
+            Cause::Uncertain | Cause::Duplicate => failure.stale(),
+            // What the device no longer finds is the transaction itself: it has expired.
+            Cause::NotFound if failure.message.contains(&self.id.to_string()) => failure.stale(),
+            _ => failure.into(),
+        }
+    }
+
     fn queue(&self, request: &Request) -> Outcome<()> {
         let request = json_request(&request.method, &request.uri, &request.body)
             .header("X-F5-REST-Coordination-Id", &self.id.to_string());
-        self.client.send(&request, Repeat::Never).map(drop)
+        self.client.write(&request)
     }
 
     fn commit(&self, purpose: Purpose) -> Outcome<()> {
         let body = json!({"state": "VALIDATING", "validateOnly": purpose == Purpose::Validate});
         match self.client.call("PATCH", &self.uri, &body, Repeat::Never) {
-            Ok(reply) => verdict(&reply).unwrap_or_else(|| self.wait(verdict)),
+            Ok(reply) => verdict(&reply).unwrap_or_else(|| self.wait(None)),
             // It may still be running, and a read now would see the old configuration.
-            Err(lost) if lost.cause == Cause::Uncertain => {
-                let never_began =
-                    |status: &Value| (status["state"] == "STARTED").then_some(Ok(false));
-                let has_ended = |it: &Value| verdict(it).map(|outcome| outcome.map(|()| true));
-                match self.wait(|status| has_ended(status).or_else(|| never_began(status))) {
-                    Ok(true) => Ok(()),
-                    Err(failure) if failure.cause == Cause::Unfinished => Err(failure),
-                    Ok(false) | Err(_) => Err(lost),
-                }
-            }
+            Err(lost) if lost.cause == Cause::Uncertain => self.wait(Some(&lost.message)),
             Err(failure) => Err(failure),
         }
     }
 
-    fn wait<T>(&self, verdict: impl Fn(&Value) -> Option<Outcome<T>>) -> Outcome<T> {
-        self.client.poll(&self.uri, "the transaction", verdict)
+    /// `lost` is why the commit got no reply, in which case it may never have begun.
+    fn wait(&self, lost: Option<&str>) -> Outcome<()> {
+        let uncertain = |message| Failure { cause: Cause::Uncertain, message };
+        let ending = |status: &Value| match lost.filter(|_| status["state"] == "STARTED") {
+            Some(lost) => Some(Err(uncertain(lost.into()))),
+            None => verdict(status),
+        };
+        match self.client.poll(&self.uri, "the transaction", |status| ending(status).map(Ok)) {
+            Ok(ending) => ending,
+            Err(failure) if failure.cause == Cause::Unfinished => Err(failure),
+            // That its status cannot be read does not mean that it failed.
+            Err(failure) => Err(uncertain(lost.map_or(failure.message, Into::into))),
+        }
     }
 }
 

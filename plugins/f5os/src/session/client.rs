@@ -52,9 +52,23 @@ impl Client {
 
     /// Sends a request until it has a lasting answer, or `retry_for` is spent.
     pub(super) fn send(&self, request: &Request, if_lost: IfLost) -> Result<HttpResponse> {
+        self.write(request, if_lost, &mut false)
+    }
+
+    /// As `send`. `may_have_written` is set by any try that the device did not plainly refuse.
+    pub(super) fn write(
+        &self,
+        request: &Request,
+        if_lost: IfLost,
+        may_have_written: &mut bool,
+    ) -> Result<HttpResponse> {
         let mut backoff = Backoff::new(self.retry_for);
         loop {
             let outcome = self.send_logged_in(request);
+            *may_have_written |= match &outcome {
+                Ok(reply) => reply.is_success() || reply.status >= 500 && reply.status != 503,
+                Err(error) => error.kind == ErrorKind::NoReply,
+            };
             let reason = match &outcome {
                 Ok(reply) if !reply.is_success() && Refusal::of(reply).is_passing() => {
                     "the device is busy"

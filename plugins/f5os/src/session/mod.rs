@@ -52,8 +52,13 @@ impl Session for Device {
     }
 
     fn write(&self, write: &Write) -> Result<()> {
-        let mut writer =
-            Writer { client: &self.client, wait_for: self.wait_for, write, postponed: Vec::new() };
+        let mut writer = Writer {
+            client: &self.client,
+            wait_for: self.wait_for,
+            write,
+            postponed: Vec::new(),
+            may_have_written: false,
+        };
         writer.run()?;
         self.postponed().extend(writer.postponed);
         Ok(())

@@ -67,7 +67,8 @@ pub(super) fn document(client: &Client, path: &Path) -> Result<Value> {
 fn get(client: &Client, uri: &str) -> Result<HttpResponse> {
     let reply = client.get(uri)?;
     match reply.status {
-        200 | 204 | 404 => Ok(reply),
+        200 | 204 => Ok(reply),
+        _ if Refusal::means_absent(&reply) => Ok(reply),
         _ => Err(Refusal::of(&reply).into_error("GET")),
     }
 }

@@ -28,6 +28,11 @@ impl Refusal {
         }
     }
 
+    /// A 404 that is a page comes from the web server or a proxy, and says nothing of the resource.
+    pub(super) fn means_absent(reply: &HttpResponse) -> bool {
+        reply.status == 404 && (reply.body.trim_ascii().is_empty() || reply.json().is_ok())
+    }
+
     /// Whether the same request may succeed shortly: a lock is held, or the server is starting.
     pub(super) fn is_passing(&self) -> bool {
         let is_locked = self.tags.iter().any(|tag| tag == "lock-denied" || tag == "in-use");

@@ -18,17 +18,23 @@ pub(super) struct Writer<'w> {
     pub write: &'w Write,
     /// An update's deletes of entries that are still in use. A later write may let go of them.
     pub postponed: Vec<Request>,
+    /// Whether any request so far has, or may have, taken effect.
+    pub may_have_written: bool,
 }
 
 impl Writer<'_> {
     pub(super) fn run(&mut self) -> Result<()> {
+        self.carry_out().map_err(|error| error.in_doubt(self.may_have_written))
+    }
+
+    fn carry_out(&mut self) -> Result<()> {
         let (requests, context) =
             (&self.write.requests, Context::decode(&self.write.location.context));
         let [request] = &requests[..] else { return self.run_all(requests) };
         // A fresh read would find a tenant's change made, and not wait for the tenant.
         let has_tenant = tenants(request)?.next().is_some();
         let if_lost = if has_tenant { IfLost::Repeat } else { IfLost::Reread };
-        let Some(refusal) = send(self.client, request, if_lost)? else {
+        let Some(refusal) = send(self.client, request, if_lost, &mut self.may_have_written)? else {
             return self.wait_for_tenants(request);
         };
         let path = Path::parse(&request.uri)?;
@@ -56,8 +62,12 @@ impl Writer<'_> {
     fn run_all(&mut self, requests: &[Request]) -> Result<()> {
         let mut stopped = Vec::new();
         let outcome = requests.iter().try_for_each(|request| {
-            self.send_or_fail(request)?;
-            stopped.extend(tenants(request)?.filter(|name| *request == tenant::stop(name)));
+            let sent = self.send_or_fail(request);
+            // A stop that seems to have failed may have taken effect.
+            let may_be_stopped =
+                |name: &String| self.may_have_written && *request == tenant::stop(name);
+            stopped.extend(tenants(request)?.filter(may_be_stopped));
+            sent?;
             self.wait_for_tenants(request)
         });
         outcome.map_err(|mut error| {
@@ -67,7 +77,7 @@ impl Writer<'_> {
                     self.send_or_fail(&start).and_then(|()| self.wait_for_tenants(&start));
                 error.message += &match started {
                     Ok(()) => format!("; tenant `{name}` is deployed again"),
-                    Err(cause) => format!("; tenant `{name}` is not running again: {cause}"),
+                    Err(cause) => format!("; tenant `{name}` may not be running again: {cause}"),
                 };
             }
             error
@@ -75,7 +85,10 @@ impl Writer<'_> {
     }
 
     fn send_or_fail(&mut self, request: &Request) -> Result<()> {
-        let Some(refusal) = send(self.client, request, IfLost::Repeat)? else { return Ok(()) };
+        let Some(refusal) = send(self.client, request, IfLost::Repeat, &mut self.may_have_written)?
+        else {
+            return Ok(());
+        };
         if refusal.breaks_reference() && deletes_referable(request) && self.is_update() {
             self.postponed.push(request.clone());
             return Ok(());
@@ -112,16 +125,21 @@ impl Writer<'_> {
 pub(super) fn catch_up(client: &Client, postponed: &[Request]) -> Result<()> {
     let mut failures = Vec::new();
     for request in postponed.iter().rev() {
-        let refusal = send(client, request, IfLost::Repeat)?;
+        let refusal = send(client, request, IfLost::Repeat, &mut false)?;
         let error = refusal.map(|refusal| refusal.into_error(&request.method));
         failures.extend(error.map(|error| format!("{} is still there: {error}", request.uri)));
     }
     if failures.is_empty() { Ok(()) } else { Err(Error::new(failures.join("; "))) }
 }
 
-fn send(client: &Client, request: &Request, if_lost: IfLost) -> Result<Option<Refusal>> {
-    let reply = client.send(request, if_lost)?;
-    let was_gone = request.method == "DELETE" && reply.status == 404;
+fn send(
+    client: &Client,
+    request: &Request,
+    if_lost: IfLost,
+    may_have_written: &mut bool,
+) -> Result<Option<Refusal>> {
+    let reply = client.write(request, if_lost, may_have_written)?;
+    let was_gone = request.method == "DELETE" && Refusal::means_absent(&reply);
     Ok((!reply.is_success() && !was_gone).then(|| Refusal::of(&reply)))
 }
 

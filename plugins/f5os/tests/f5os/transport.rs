@@ -106,7 +106,10 @@ fn any_other_refusal_is_final_in_every_envelope() {
         (&["reference-409"], "HTTP 409: illegal reference"),
         (&["html-errors"], "PUT got HTTP 400"),
     ] {
-        let lab = lab(faults);
+        let lab = lab(&[]);
+        lab.converge("resources: [{kind: lag, params: {name: up}}]");
+        faults.iter().for_each(|fault| lab.sim.set_fault(fault).unwrap());
+        lab.sim.take_exchanges();
         assert_fails(&lab.apply(text), cause);
         assert_eq!(writes(&lab).len(), 1);
     }

@@ -7,7 +7,8 @@ use crate::vendor_test::{self, VENDORS};
 
 pub(crate) fn test() -> Result<()> {
     run(&mut cargo("test --workspace --locked"))?;
-    vendor_test::loaded(&[&VENDORS[..], &["example"]].concat())
+    vendor_test::loaded(&[&VENDORS[..], &["example"]].concat())?;
+    crate::soak::briefly()
 }
 
 pub(crate) fn lint() -> Result<()> {

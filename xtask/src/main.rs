@@ -5,6 +5,7 @@ mod checks;
 mod dist;
 mod live;
 mod peers;
+mod soak;
 mod speed;
 mod tools;
 mod vendor_test;
@@ -35,6 +36,8 @@ enum Chore {
         #[arg(long, requires = "live")]
         write: bool,
     },
+    /// Apply generated manifests through seeded faults, and judge by the simulators' own stores
+    Soak(soak::Seeds),
     /// Measure whole runs of `trueup diff` against only parsing the same files
     Speed {
         /// The length of each workload's list
@@ -64,6 +67,7 @@ fn main() -> anyhow::Result<()> {
         Chore::Lint => checks::lint(),
         Chore::VendorTest { live, write, .. } if !live.is_empty() => live::run(&live, write),
         Chore::VendorTest { name, peers, .. } => vendor_test::run(name.as_deref(), peers),
+        Chore::Soak(seeds) => soak::run(&seeds),
         Chore::Speed { elements, runs } => speed::run(elements, runs.into()),
         Chore::Bench(bench) => bench.run(),
         Chore::Instructions { record } => bench::instructions::run(record),

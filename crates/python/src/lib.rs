@@ -1,0 +1,22 @@
+//! The native part of the Python package `trueup`.
+//!
+//! Values cross as JSON text, and the package's Python files give them their types. The GIL is
+//! held only to cross, and to call back into Python.
+
+mod comparators;
+mod errors;
+mod host;
+mod http;
+mod merge;
+mod signals;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::host::Host;
+    #[pymodule_export]
+    use crate::merge::map_and_compare;
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

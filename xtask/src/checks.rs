@@ -8,7 +8,9 @@ use crate::vendor_test::{self, VENDORS};
 pub(crate) fn test() -> Result<()> {
     run(&mut cargo("test --workspace --locked"))?;
     vendor_test::loaded(&[&VENDORS[..], &["example"]].concat())?;
-    crate::soak::briefly()
+    crate::soak::briefly()?;
+    crate::packages::test()?;
+    crate::python::test()
 }
 
 pub(crate) fn lint() -> Result<()> {
@@ -21,15 +23,18 @@ pub(crate) fn lint() -> Result<()> {
 
     let bin = python_environment("lint", &root().join("xtask/lint-requirements.txt"))?;
     run(command(bin.join("ruff")).args(["check", "--no-cache", "."]))?;
-    run(command(bin.join("ruff")).args(["format", "--check", "--no-cache", "xtask", "benches"]))?;
+    run(command(bin.join("ruff")).args(["format", "--check", "--no-cache", "."]))?;
     // Each folder is a program of its own, and several have a `check.py`.
     for folder in VENDORS
         .map(|vendor| format!("xtask/peers/{vendor}"))
         .into_iter()
         .chain(["xtask/azure-facts".into(), "benches/deepdiff".into()])
+        .chain(["crates/python/python".into(), "examples/ansible".into()])
     {
         let cache = target_folder().join("python/mypy-cache").join(&folder);
         let mut mypy = command(bin.join("mypy"));
+        mypy.env("MYPYPATH", "crates/python/python");
+        mypy.args(folder.starts_with("crates").then_some("--explicit-package-bases"));
         run(mypy
             .args(["--strict", "--ignore-missing-imports", "--cache-dir"])
             .arg(cache)

@@ -4,7 +4,7 @@ mod licences;
 
 use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX, OS};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -20,7 +20,8 @@ const COMPLETIONS: [(&str, &str); 5] = [
     ("zsh", "_trueup"),
 ];
 
-pub(crate) fn run() -> Result<()> {
+/// Returns the archive's path.
+pub(crate) fn build() -> Result<PathBuf> {
     tools::run(&mut cargo("build --release --locked"))?;
     let name = format!("trueup-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
     let staging = tempfile::tempdir()?;
@@ -28,8 +29,7 @@ pub(crate) fn run() -> Result<()> {
 
     let archive = target_folder().join(format!("{name}.tar.gz"));
     tools::run(command("tar").arg("-czf").arg(&archive).arg("-C").arg(staging.path()).arg(name))?;
-    println!("{}", archive.display());
-    Ok(())
+    Ok(archive)
 }
 
 fn gather(folder: &Path) -> Result<()> {

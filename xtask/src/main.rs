@@ -1,10 +1,13 @@
 //! Chores of the workspace: `cargo xtask --help`.
 
+mod api;
 mod bench;
 mod checks;
 mod dist;
 mod live;
+mod packages;
 mod peers;
+mod python;
 mod soak;
 mod speed;
 mod tools;
@@ -17,9 +20,13 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "cargo xtask", about = "Chores of the trueup workspace")]
 enum Chore {
-    /// Run every test, each plugin's with it built in and again with it loaded
+    /// Run every test: Rust's, with each plugin built in and again loaded, Python's and the packages'
     Test,
-    /// Run rustfmt and clippy, and ruff and mypy on the Python scripts
+    /// Build the wheel, and test it by itself and with two versions of Ansible
+    TestPython,
+    /// Package the crates, and run the demo from a git install and from the release archive
+    TestPackages,
+    /// Run rustfmt and clippy, and ruff and mypy on the Python code
     Lint,
     /// Run a plugin through its cases and its simulator, built in and loaded
     VendorTest {
@@ -57,6 +64,11 @@ enum Chore {
     },
     /// Build a release, and pack it with the shared libraries, completions and licences
     Dist,
+    /// Compare the libraries' public API with a git revision's, and fail if it breaks a program
+    Api {
+        #[arg(long, value_name = "REV")]
+        against: String,
+    },
     /// Generate the Azure plugin's facts again from Microsoft's SDK packages
     AzureFacts,
 }
@@ -64,6 +76,9 @@ enum Chore {
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Test => checks::test(),
+        Chore::TestPython => python::test(),
+        Chore::TestPackages => packages::test(),
+        Chore::Api { against } => api::run(&against),
         Chore::Lint => checks::lint(),
         Chore::VendorTest { live, write, .. } if !live.is_empty() => live::run(&live, write),
         Chore::VendorTest { name, peers, .. } => vendor_test::run(name.as_deref(), peers),
@@ -71,7 +86,7 @@ fn main() -> anyhow::Result<()> {
         Chore::Speed { elements, runs } => speed::run(elements, runs.into()),
         Chore::Bench(bench) => bench.run(),
         Chore::Instructions { record } => bench::instructions::run(record),
-        Chore::Dist => dist::run(),
+        Chore::Dist => dist::build().map(|archive| println!("{}", archive.display())),
         Chore::AzureFacts => {
             tools::run(tools::command("python3").arg("xtask/azure-facts/generate.py"))
         }

@@ -23,18 +23,42 @@ pub(crate) fn command(program: impl AsRef<OsStr>) -> Command {
 
 /// `arguments` is split at spaces.
 pub(crate) fn cargo(arguments: &str) -> Command {
-    let mut cargo = command(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    let mut cargo = builder(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.args(arguments.split_whitespace());
+    cargo
+}
+
+/// The pip of the virtual environment whose `bin` folder this is.
+pub(crate) fn pip(bin: &Path, action: &str) -> Command {
+    let mut pip = builder(bin.join("pip"));
+    pip.args([action, "--quiet", "--disable-pip-version-check"]);
+    pip
+}
+
+/// A program that may build crates.
+fn builder(program: impl AsRef<OsStr>) -> Command {
+    let mut builder = command(program);
     // Build scripts watch these, so inheriting xtask's own would rebuild their crates each time.
     for (name, _) in std::env::vars_os() {
         if name
             .to_str()
             .is_some_and(|it| it.starts_with("CARGO_PKG_") || it.starts_with("CARGO_MANIFEST_"))
         {
-            cargo.env_remove(name);
+            builder.env_remove(name);
         }
     }
-    cargo.args(arguments.split_whitespace());
-    cargo
+    builder
+}
+
+/// Writes the files of a git revision into a folder.
+pub(crate) fn export(revision: &str, folder: &Path) -> Result<()> {
+    let archive = tempfile::NamedTempFile::new()?;
+    let mut git = command("git");
+    run(git
+        .args(["archive", "--output"])
+        .arg(archive.path())
+        .args(["--end-of-options", revision]))?;
+    run(command("tar").arg("-xf").arg(archive.path()).arg("-C").arg(folder))
 }
 
 pub(crate) fn run(command: &mut Command) -> Result<()> {
@@ -64,9 +88,7 @@ pub(crate) fn python_environment(name: &str, requirements: &Path) -> Result<Path
         .with_context(|| format!("cannot read {}", requirements.display()))?;
     if std::fs::read(&stamp).ok().as_ref() != Some(&pinned) {
         run(command("python3").args(["-m", "venv", "--clear"]).arg(&folder))?;
-        run(command(bin.join("pip"))
-            .args(["install", "--quiet", "--disable-pip-version-check", "-r"])
-            .arg(requirements))?;
+        run(pip(&bin, "install").args(["--no-compile", "-r"]).arg(requirements))?;
         std::fs::write(stamp, pinned)?;
     }
     Ok(bin)

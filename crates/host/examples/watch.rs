@@ -1,6 +1,6 @@
 //! Plans a manifest every minute, and prints a line of JSON whenever the result moves. It never writes.
 //!
-//!     cargo run -p trueup-host --example watch -- PLUGIN_LIBRARY MANIFEST...
+//!     cargo run -p trueup-host --example watch -- PLUGIN_FOLDER MANIFEST...
 
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ const INTERVAL: Duration = Duration::from_secs(60);
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut paths = std::env::args_os().skip(1);
     let mut host = Host::default();
-    host.load_plugin(paths.next().ok_or("usage: watch PLUGIN_LIBRARY MANIFEST...")?)?;
+    host.load_plugins(paths.next().ok_or("usage: watch PLUGIN_FOLDER MANIFEST...")?)?;
     let manifest = host.read_manifest(&paths.collect::<Vec<_>>(), &[])?;
 
     let mut last = Value::Null;

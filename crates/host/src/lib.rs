@@ -54,3 +54,7 @@ pub use trueup_sdk::{
     Error as HttpError, ErrorKind as HttpErrorKind, HttpRequest, HttpResponse, Table,
 };
 pub use written::{Export, Learned, SavedPlan};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct ManualCompiles;

@@ -79,7 +79,9 @@ class Played:
         self.output = output
         # Ansible wraps its warnings.
         self.words = " ".join(output.split())
-        lines = re.findall(r"^(?:ok|changed|fatal): \[device\].*? => (\{.*\})$", output, re.MULTILINE)
+        lines = re.findall(
+            r"^(?:ok|changed|fatal): \[device\].*? => (\{.*\})$", output, re.MULTILINE
+        )
         self.results = [json.loads(line) for line in lines]
         self.changed = [result["changed"] for result in self.results]
 

@@ -5,7 +5,8 @@
 //! calls [`export_plugin!`] makes it loadable, and [`Table::of`] builds it into a program.
 //!
 //! A plugin never prints, and reaches the network only through its [`Host`]. A panic in any
-//! method becomes an error for the caller.
+//! method becomes an error for the caller. The crate `trueup-conformance` has the checks that every
+//! plugin should pass.
 
 mod backoff;
 #[doc(hidden)]

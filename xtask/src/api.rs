@@ -32,12 +32,16 @@ fn surfaces(workspace: &Path) -> Result<Vec<(String, Surface)>> {
     // The setting that allows rustdoc's JSON output would rebuild everything in the usual folder.
     let target = target_folder().join("api");
     let libraries = published_libraries(workspace)?;
-    let mut doc = cargo("doc --quiet --lib --no-deps --locked --target-dir");
-    doc.arg(&target).args(libraries.iter().flat_map(|name| ["--package", name]));
-    doc.env("RUSTC_BOOTSTRAP", "1").env("RUSTDOCFLAGS", surface::RUSTDOC_FLAGS);
-    // Both revisions write the same files, so neither may find them up to date.
+    let on_libraries = |action: &str| {
+        let mut cargo = cargo(action);
+        cargo.args(libraries.iter().flat_map(|name| ["--package", name]));
+        cargo.env("RUSTC_BOOTSTRAP", "1").env("RUSTDOCFLAGS", surface::RUSTDOC_FLAGS);
+        tools::run(cargo.env("CARGO_TARGET_DIR", &target).current_dir(workspace))
+    };
+    // Cargo would take one revision's output for the other's.
+    on_libraries("clean --quiet")?;
     drop(std::fs::remove_dir_all(target.join("doc")));
-    tools::run(doc.current_dir(workspace))?;
+    on_libraries("doc --quiet --lib --no-deps --locked")?;
     let read = |name: String| {
         let surface = Surface::read(&target.join(format!("doc/{}.json", name.replace('-', "_"))))?;
         Ok((name, surface))

@@ -2,15 +2,15 @@
 
 use anyhow::Result;
 
-use crate::tools::{cargo, command, python_environment, root, run, target_folder};
+use crate::tools::{Profile, cargo, command, python_environment, root, run, target_folder};
 use crate::vendor_test::{self, VENDORS};
 
 pub(crate) fn test() -> Result<()> {
     run(&mut cargo("test --workspace --locked"))?;
     vendor_test::loaded(&[&VENDORS[..], &["example"]].concat())?;
     crate::soak::briefly()?;
-    crate::packages::test()?;
-    crate::python::test()
+    crate::packages::test(Profile::DEV)?;
+    crate::python::test(Profile::DEV)
 }
 
 pub(crate) fn lint() -> Result<()> {

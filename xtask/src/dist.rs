@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::tools::{self, cargo, command, root, target_folder};
+use crate::tools::{self, Profile, cargo, command, root, target_folder};
 use crate::vendor_test::VENDORS;
 
 /// Each shell, and the name under which it looks for a command's completions.
@@ -21,28 +21,29 @@ const COMPLETIONS: [(&str, &str); 5] = [
 ];
 
 /// Returns the archive's path.
-pub(crate) fn build() -> Result<PathBuf> {
-    tools::run(&mut cargo("build --release --locked"))?;
+pub(crate) fn build(profile: Profile) -> Result<PathBuf> {
+    tools::run(cargo("build --locked").arg(profile.flag()))?;
     let name = format!("trueup-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
     let staging = tempfile::tempdir()?;
-    gather(&staging.path().join(&name))?;
+    gather(&profile.folder(), &staging.path().join(&name))?;
 
-    let archive = target_folder().join(format!("{name}.tar.gz"));
+    let folder = if profile.release { target_folder() } else { profile.folder() };
+    let archive = folder.join(format!("{name}.tar.gz"));
     tools::run(command("tar").arg("-czf").arg(&archive).arg("-C").arg(staging.path()).arg(name))?;
     Ok(archive)
 }
 
-fn gather(folder: &Path) -> Result<()> {
-    let (release, binary) = (target_folder().join("release"), format!("trueup{EXE_SUFFIX}"));
-    copy(&release.join(&binary), &folder.join(&binary))?;
+fn gather(built: &Path, folder: &Path) -> Result<()> {
+    let binary = format!("trueup{EXE_SUFFIX}");
+    copy(&built.join(&binary), &folder.join(&binary))?;
     for vendor in VENDORS {
         let library = format!("{DLL_PREFIX}trueup_plugin_{vendor}{DLL_SUFFIX}");
-        copy(&release.join(&library), &folder.join("plugins").join(&library))?;
+        copy(&built.join(&library), &folder.join("plugins").join(&library))?;
     }
 
     fs::create_dir(folder.join("completions"))?;
     for (shell, file) in COMPLETIONS {
-        let script = tools::output(command(release.join(&binary)).args(["completions", shell]))?;
+        let script = tools::output(command(built.join(&binary)).args(["completions", shell]))?;
         fs::write(folder.join("completions").join(file), script)?;
     }
 

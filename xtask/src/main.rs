@@ -17,15 +17,17 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
+use crate::tools::Profile;
+
 #[derive(Parser)]
 #[command(name = "cargo xtask", about = "Chores of the trueup workspace")]
 enum Chore {
     /// Run every test: Rust's, with each plugin built in and again loaded, Python's and the packages'
     Test,
     /// Build the wheel, and test it by itself and with two versions of Ansible
-    TestPython,
+    TestPython(Profile),
     /// Package the crates, and run the demo from a git install and from the release archive
-    TestPackages,
+    TestPackages(Profile),
     /// Run rustfmt and clippy, and ruff and mypy on the Python code
     Lint,
     /// Run a plugin through its cases and its simulator, built in and loaded
@@ -76,8 +78,8 @@ enum Chore {
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Test => checks::test(),
-        Chore::TestPython => python::test(),
-        Chore::TestPackages => packages::test(),
+        Chore::TestPython(profile) => python::test(profile),
+        Chore::TestPackages(profile) => packages::test(profile),
         Chore::Api { against } => api::run(&against),
         Chore::Lint => checks::lint(),
         Chore::VendorTest { live, write, .. } if !live.is_empty() => live::run(&live, write),
@@ -86,7 +88,9 @@ fn main() -> anyhow::Result<()> {
         Chore::Speed { elements, runs } => speed::run(elements, runs.into()),
         Chore::Bench(bench) => bench.run(),
         Chore::Instructions { record } => bench::instructions::run(record),
-        Chore::Dist => dist::build().map(|archive| println!("{}", archive.display())),
+        Chore::Dist => {
+            dist::build(Profile::RELEASE).map(|archive| println!("{}", archive.display()))
+        }
         Chore::AzureFacts => {
             tools::run(tools::command("python3").arg("xtask/azure-facts/generate.py"))
         }

@@ -1,25 +1,61 @@
 //! Each way in which trueup reaches a user, tried outside the checkout.
 
 use std::env::consts::EXE_SUFFIX;
-use std::path::Path;
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::tools::{self, cargo, command, root, target_folder};
+use crate::tools::{self, Profile, cargo, command, root, target_folder, unpack};
 use crate::vendor_test::VENDORS;
 
-pub(crate) fn test() -> Result<()> {
+pub(crate) fn test(profile: Profile) -> Result<()> {
     eprintln!("== Packages");
-    let mut package = cargo("package --quiet --locked --allow-dirty --package trueup");
-    for library in crate::api::published_libraries(&root())? {
-        package.args(["--package", &library]);
-    }
-    tools::run(&mut package)?;
-    from_git()?;
-    from_archive()
+    as_crates(profile)?;
+    from_git(profile)?;
+    from_archive(profile)
 }
 
-fn from_git() -> Result<()> {
+fn as_crates(profile: Profile) -> Result<()> {
+    let mut names = crate::api::published_libraries(&root())?;
+    names.push("trueup".into());
+    let packaged = target_folder().join("package");
+    drop(fs::remove_dir_all(&packaged));
+    let mut package = cargo("package --quiet --locked --allow-dirty");
+    package.args(names.iter().flat_map(|name| ["--package", name]));
+    if profile.release {
+        return tools::run(&mut package);
+    }
+
+    // Cargo would build the dependencies anew for each. As one workspace, they share a build.
+    tools::run(package.arg("--no-verify"))?;
+    let outside = tempfile::tempdir()?;
+    let mut patches = String::new();
+    for name in &names {
+        let is_ours = |file: &PathBuf| {
+            let file = file.file_name().unwrap_or_default().to_string_lossy();
+            file.ends_with(".crate") && file.rsplit_once('-').is_some_and(|(it, _)| it == name)
+        };
+        let file = packaged.read_dir()?.flatten().map(|it| it.path()).find(is_ours);
+        unpack(
+            &file.with_context(|| format!("{name} was not packaged"))?,
+            &outside.path().join(name),
+        )?;
+        writeln!(patches, "{name}.path = {name:?}")?;
+    }
+    let workspace =
+        format!("workspace = {{resolver = '3', members = {names:?}}}\nprofile.dev.debug = false");
+    fs::write(
+        outside.path().join("Cargo.toml"),
+        format!("{workspace}\n[patch.crates-io]\n{patches}"),
+    )?;
+    fs::copy(root().join("Cargo.lock"), outside.path().join("Cargo.lock"))?;
+    let mut build = cargo("check --quiet --offline --workspace --target-dir");
+    tools::run(build.arg(target_folder()).current_dir(&outside))
+}
+
+fn from_git(profile: Profile) -> Result<()> {
     let (repository, outside) = (target_folder().join("install-source.git"), tempfile::tempdir()?);
     // A repository of its own, so that uncommitted work is tested and no history is needed.
     let git = |arguments: &str| {
@@ -32,17 +68,15 @@ fn from_git() -> Result<()> {
     git("add --all")?;
     git("commit --quiet --no-verify --allow-empty --message=work")?;
 
-    // The archive's binary is the optimised one.
-    let mut install = cargo("install --quiet --locked --debug trueup --git");
+    let mut install = cargo(&format!("install --quiet --locked {} trueup --git", profile.flag()));
     install.arg(format!("file://{}", repository.display())).arg("--root").arg(outside.path());
     tools::run(install.arg("--target-dir").arg(target_folder()).current_dir(&outside))?;
     run_demo(&outside.path().join("bin"))
 }
 
-fn from_archive() -> Result<()> {
-    let (archive, outside) = (crate::dist::build()?, tempfile::tempdir()?);
-    let mut tar = command("tar");
-    tools::run(tar.arg("-xzf").arg(archive).arg("--strip-components=1").current_dir(&outside))?;
+fn from_archive(profile: Profile) -> Result<()> {
+    let outside = tempfile::tempdir()?;
+    unpack(&crate::dist::build(profile)?, outside.path())?;
     run_demo(outside.path())?;
 
     let mut plugins = command(outside.path().join(format!("trueup{EXE_SUFFIX}")));

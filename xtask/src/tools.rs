@@ -15,6 +15,27 @@ pub(crate) fn target_folder() -> PathBuf {
     root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
 }
 
+/// A release takes minutes to build, so the tests use one only on request.
+#[derive(Clone, Copy, clap::Args)]
+pub(crate) struct Profile {
+    /// Build as a user would: optimised, and each package by itself
+    #[arg(long)]
+    pub release: bool,
+}
+
+impl Profile {
+    pub(crate) const DEV: Self = Self { release: false };
+    pub(crate) const RELEASE: Self = Self { release: true };
+
+    pub(crate) fn flag(self) -> &'static str {
+        if self.release { "--profile=release" } else { "--profile=dev" }
+    }
+
+    pub(crate) fn folder(self) -> PathBuf {
+        target_folder().join(if self.release { "release" } else { "debug" })
+    }
+}
+
 pub(crate) fn command(program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(program);
     command.current_dir(root());
@@ -55,10 +76,17 @@ pub(crate) fn export(revision: &str, folder: &Path) -> Result<()> {
     let archive = tempfile::NamedTempFile::new()?;
     let mut git = command("git");
     run(git
-        .args(["archive", "--output"])
+        .args(["archive", "--prefix=tree/", "--output"])
         .arg(archive.path())
         .args(["--end-of-options", revision]))?;
-    run(command("tar").arg("-xf").arg(archive.path()).arg("-C").arg(folder))
+    unpack(archive.path(), folder)
+}
+
+/// Unpacks a tar file that holds one folder, as `folder`.
+pub(crate) fn unpack(archive: &Path, folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder)?;
+    // With the archive's own times, cargo would take these files to be built already.
+    run(command("tar").arg("-xmf").arg(archive).arg("--strip-components=1").current_dir(folder))
 }
 
 pub(crate) fn run(command: &mut Command) -> Result<()> {

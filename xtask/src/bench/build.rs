@@ -41,11 +41,7 @@ impl Build {
         if std::fs::read_to_string(&stamp).ok().as_ref() != Some(&revision) {
             drop(std::fs::remove_file(&stamp));
             drop(std::fs::remove_dir_all(&tree));
-            std::fs::create_dir_all(&tree)?;
-            let archive = folder.join("tree.tar");
-            tools::run(command("git").args(["archive", &revision, "--output"]).arg(&archive))?;
-            // With the commit's own times, cargo would take an older tree to be built already.
-            tools::run(command("tar").arg("-xmf").arg(archive).current_dir(&tree))?;
+            tools::export(&revision, &tree)?;
             std::fs::write(stamp, &revision)?;
         }
         let mut build = cargo("build --release --locked");

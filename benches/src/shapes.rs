@@ -163,10 +163,9 @@ fn small_pool(index: usize, has_drifted: bool, _: &mut Rng) -> [String; 2] {
     let members =
         format!(r#"[{{"name":"192.0.2.1:80","ratio":{ratio}}},{{"name":"192.0.2.2:80"}}]"#);
     let config = format!(r#"{{"monitor":"http","slowRampTime":10,"members":{members}}}"#);
-    [
-        format!(r#"{{"uri":"/mgmt/tm/ltm/pool/~Common~pool-{index}","config":{config}}}"#),
-        String::new(),
-    ]
+    let ignored = ["[]", r#"["description"]"#][index % 2];
+    let uri = format!("/mgmt/tm/ltm/pool/~Common~pool-{index}");
+    [format!(r#"{{"uri":"{uri}","keys_ignore":{ignored},"config":{config}}}"#), String::new()]
 }
 
 const YAML: [&str; 2] = [

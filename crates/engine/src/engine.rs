@@ -11,7 +11,7 @@ use crate::form::Form;
 use crate::glob::UriGlob;
 use crate::job::Job;
 use crate::resource::{Action, Diff, Options, Resource};
-use crate::rules::{Automaton, Condition, Place, Rule, Rules};
+use crate::rules::{Automaton, Condition, Identity, Place, Rule, Rules};
 use crate::scalar::Scalars;
 use crate::{Problem, Problems, path};
 
@@ -20,8 +20,8 @@ const MOST_CACHED: usize = 1024;
 
 /// The rules that apply, each with the specificity of its resource pattern.
 type Applying<'r> = Vec<(&'r Arc<Rule>, (usize, usize))>;
-/// The same, by address.
-type Selection = Vec<(usize, (usize, usize))>;
+/// The same, as a key.
+type Selection = Vec<(Identity, (usize, usize))>;
 
 /// Compares resources. It does no I/O, and can be shared between threads.
 pub struct Engine {
@@ -147,8 +147,7 @@ impl Engine {
     pub(crate) fn compile(&self, mut applying: Applying<'_>) -> Arc<Automaton> {
         // An automaton holds each rule that has a pattern, so no other can come to have its address.
         applying.retain(|(rule, _)| !rule.patterns.is_empty());
-        let selection =
-            applying.iter().map(|(rule, how)| (Arc::as_ptr(rule).addr(), *how)).collect();
+        let selection = applying.iter().map(|(rule, how)| (rule.identity(), *how)).collect();
         let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
         if compiled.len() >= MOST_CACHED {
             compiled.clear();

@@ -61,6 +61,14 @@ pub(crate) struct Rule {
     pub origin: Problem,
 }
 
+/// What tells rules apart, for reusing what was compiled from them.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) enum Identity {
+    Address(usize),
+    /// A `keys_ignore` or `remove`, which thousands of resources may each state alike.
+    Shorthand(&'static str, Vec<Pattern>),
+}
+
 /// A fact with the words that it was written in.
 #[derive(Debug, Clone)]
 pub(crate) struct Stated {
@@ -194,6 +202,15 @@ impl Rule {
         let (resources, when) = (Vec::new(), Vec::new());
         let (lessons, why) = (Vec::new(), why.into());
         Self { level, plugin: None, resources, when, patterns, facts, lessons, why, origin }
+    }
+
+    pub(crate) fn identity(self: &Arc<Self>) -> Identity {
+        match self.facts[..] {
+            [Stated { key: key @ ("keys_ignore" | "remove"), .. }] => {
+                Identity::Shorthand(key, self.patterns.clone())
+            }
+            _ => Identity::Address(Arc::as_ptr(self).addr()),
+        }
     }
 
     pub(crate) fn is_a_removal(&self) -> bool {

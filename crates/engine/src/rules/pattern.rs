@@ -3,7 +3,7 @@
 use crate::Problem;
 use crate::path::{self, Step};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Pattern {
     pub steps: Vec<Step>,
     /// Starts at the root of the vendor's data model, not of the resource's `config`.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use trueup_engine::{Action, Engine, Level, Options, Problems, Resource, Rules};
+use trueup_engine::{Action, Engine, Level, Options, Problems, Resource, Rules, Verdict};
 
 use crate::doc;
 
@@ -80,4 +80,22 @@ fn rules_that_conflict_at_one_level_are_refused() {
 fn a_newer_format_is_refused() {
     let problems = engine(&[(Level::User, "{format: 2, rules: []}")]).err().unwrap().to_string();
     assert!(problems.contains("format `2` is not known"), "{problems}");
+}
+
+#[test]
+fn on_one_engine_each_resource_gets_its_own_keys_ignore_and_remove() {
+    let engine = Engine::default();
+    let (want, have) = (doc("{a: 1, b: 1}"), doc("{a: 2, b: 2, c: 2, d: 2}"));
+    let changed = |rules| {
+        let mut resource = Resource::default();
+        (resource.config, resource.rules) = (Some(want.root()), rules);
+        let diff = engine.diff(&resource, Some(have.root()), Options::default()).unwrap();
+        diff.with_verdict(Verdict::Changed).map(|it| &*it.path).collect::<String>()
+    };
+    for _ in 0..2 {
+        assert_eq!(changed(Rules::ignoring(["a"])), "/b");
+        assert_eq!(changed(Rules::ignoring(["b"])), "/a");
+        assert_eq!(changed(Rules::removing("/c").unwrap()), "/a/b/c");
+        assert_eq!(changed(Rules::removing("/d").unwrap()), "/a/b/d");
+    }
 }

@@ -16,9 +16,7 @@ pub(crate) fn text(text: &str) -> Result<(), Failure> {
 }
 
 pub(crate) fn json(value: &impl Serialize) -> Result<(), Failure> {
-    let mut bytes = serde_json::to_vec_pretty(value).map_err(Failure::new)?;
-    bytes.push(b'\n');
-    write(io::stdout().lock(), &bytes)
+    write(io::stdout().lock(), trueup_host::text::json(value).map_err(Failure::new)?.as_bytes())
 }
 
 pub(crate) fn aside(text: &str) {

@@ -50,7 +50,6 @@ pub trait Comparators: Send + Sync {
 impl Comparators for () {}
 
 /// What a comparator is asked about.
-#[derive(Debug)]
 #[non_exhaustive]
 pub struct Field<'a> {
     /// The field's name in `want` and `have`.

@@ -26,6 +26,7 @@ mod bytes;
 mod compare;
 mod copy;
 mod custom;
+mod debug;
 mod doc;
 mod engine;
 mod export;

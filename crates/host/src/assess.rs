@@ -193,12 +193,13 @@ impl Assessor<'_> {
     }
 
     fn add_finding(&self, report: &mut ResourceReport, finding: Finding) {
-        let Finding { path, verdict, have, want, reason, why, .. } = finding;
+        let Finding { path, verdict, mut have, mut want, reason, why, .. } = finding;
         match verdict {
             Verdict::NotUpdatable => {
                 let why = why.map(|why| format!(". {why}")).unwrap_or_default();
-                let message =
-                    format!("{} cannot be updated to {}{why}", self.quote(have), self.quote(want));
+                self.secrets.hide_in_pair(&mut have, &mut want);
+                let [have, want] = [have, want].map(|value| brief(value.as_ref()));
+                let message = format!("{have} cannot be updated to {want}{why}");
                 report.warnings.push(Warning {
                     code: Warning::NOT_UPDATABLE.into(),
                     path,
@@ -228,11 +229,6 @@ impl Assessor<'_> {
             }
             _ => report.changes.push(Change { path, have, want, is_reorder: reason == "order" }),
         }
-    }
-
-    fn quote(&self, mut value: Option<Value>) -> String {
-        value.iter_mut().for_each(|value| self.secrets.hide_in(value));
-        brief(value.as_ref())
     }
 }
 

@@ -29,6 +29,12 @@ impl Configs {
 }
 
 impl Assessor<'_> {
+    /// Makes the resource's secret fields known without comparing it.
+    pub(crate) fn trace_wanted_secrets(&self) {
+        // A resource whose rules fail has no secret fields to tell of.
+        drop(self.configs(&self.resource.location, None));
+    }
+
     pub(crate) fn configs(
         &self,
         location: &Location,

@@ -70,12 +70,13 @@ impl Assessor<'_> {
         &self,
         resource: &trueup_engine::Resource<'_>,
         have: &Doc,
-        options: trueup_engine::Options,
+        mut options: trueup_engine::Options,
     ) -> Option<Doc> {
+        // Another spelling of the same text gives the secret away too.
+        options.explain = true;
         let diff = self.vendor.engine.diff(resource, Some(have.root()), options).ok()?;
         let has_secret = |text: &str| self.secrets.hidden(text) != text;
-        let replaced: HashSet<_> = diff
-            .with_verdict(Verdict::Changed)
+        let replaced: HashSet<_> = (diff.findings.iter())
             .filter(|it| it.want.as_ref().and_then(Value::as_str).is_some_and(has_secret))
             .filter_map(|it| it.have.as_ref()?.as_str())
             .collect();

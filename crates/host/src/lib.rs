@@ -34,6 +34,8 @@ mod rule_info;
 mod run;
 mod schema;
 mod secrets;
+#[doc(hidden)]
+pub mod text;
 mod written;
 
 pub use configs::Configs;

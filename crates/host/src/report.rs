@@ -4,8 +4,6 @@ use serde::Serialize;
 use serde::ser::SerializeMap;
 use serde_json::Value;
 
-use trueup_engine::HIDDEN;
-
 use crate::Configs;
 use crate::secrets::Secrets;
 use crate::written::Lessons;
@@ -284,23 +282,17 @@ impl ResourceReport {
         }
         self.lessons.hide(secrets);
         self.configs.iter_mut().for_each(|configs| configs.hide(secrets));
-        let hide = |path: &mut String, values: [Option<&mut Value>; 2]| {
-            secrets.hide(path);
-            values.into_iter().flatten().for_each(|value| secrets.hide_in(value));
-        };
         for change in self.changes.iter_mut().chain(&mut self.not_stuck) {
-            let wanted = change.want.as_ref().and_then(Value::as_str).map(str::to_owned);
-            hide(&mut change.path, [change.have.as_mut(), change.want.as_mut()]);
-            // What a secret replaces is most likely the one before it.
-            if wanted.is_some_and(|wanted| change.want != Some(wanted.into())) {
-                change.have.iter_mut().for_each(|have| *have = HIDDEN.into());
-            }
+            secrets.hide(&mut change.path);
+            secrets.hide_in_pair(&mut change.have, &mut change.want);
         }
         for same in self.same.iter_mut().flatten().chain(&mut self.learned) {
-            hide(&mut same.path, [same.have.as_mut(), same.want.as_mut()]);
+            secrets.hide(&mut same.path);
+            secrets.hide_in_pair(&mut same.have, &mut same.want);
         }
         for request in self.requests.iter_mut().flatten() {
-            hide(&mut request.uri, [Some(&mut request.body), None]);
+            secrets.hide(&mut request.uri);
+            secrets.hide_in(&mut request.body);
         }
         let paths = self.not_compared.iter_mut().map(|skipped| &mut skipped.path);
         let warnings = self.warnings.iter_mut().flat_map(|it| [&mut it.path, &mut it.message]);

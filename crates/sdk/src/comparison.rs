@@ -13,7 +13,7 @@ pub enum Side {
 }
 
 /// One field that is not identical on both sides, with its siblings.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Field {

@@ -13,6 +13,7 @@ mod backoff;
 pub mod boundary;
 mod change;
 mod comparison;
+mod debug;
 mod description;
 mod error;
 mod host;

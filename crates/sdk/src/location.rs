@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use crate::BodyForm;
 
 /// A resource as the user wrote it, without its `config`.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Address {
@@ -21,7 +21,7 @@ pub struct Address {
 }
 
 /// Where a resource lives, and how it is compared and written. Start from [`Location::new`].
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Location {
@@ -64,7 +64,7 @@ impl Location {
 }
 
 /// A resource with its `config`.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Declared {

@@ -1,10 +1,12 @@
 //! Runs a plugin against its simulator, with the conformance kit at hand.
 
 mod lab;
+mod mock;
 
 use std::path::{Path, PathBuf};
 
 pub use lab::Lab;
+pub use mock::{Mock, Seen};
 pub use trueup_conformance::{diff, host, run_cases, run_lifecycle};
 use trueup_host::Options;
 use trueup_sdk::Plugin;

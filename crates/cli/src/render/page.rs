@@ -41,13 +41,11 @@ pub(super) fn paint(style: Style, text: &str) -> String {
     format!("{style}{}{style:#}", printable(text))
 }
 
-/// Escapes whatever could move the cursor, change colours or reorder the line, and the invisible
-/// characters that make two different values look alike, and the two that XML cannot hold.
+/// Escapes what is active, and the spaces and accents that make two different values look alike.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     let is_active = |character: char| {
-        character.is_control() && character != '\t'
-            || matches!(character, '\u{A0}' | '\u{300}'..='\u{36F}' | '\u{FFFE}' | '\u{FFFF}')
-            || matches!(character, '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}')
+        trueup_host::text::is_active(character) && character != '\t'
+            || matches!(character, '\u{A0}' | '\u{300}'..='\u{36F}')
     };
     if !text.contains(is_active) {
         return text.into();

@@ -134,23 +134,6 @@ fn a_target_that_cannot_be_read_is_an_error_and_does_not_hide_the_others() {
 }
 
 #[test]
-fn tls_is_verified_unless_the_target_says_otherwise() {
-    let (folder, simulator) = Folder::with_simulator("bigip");
-    let mut target = simulator.target().clone();
-    target["ca_file"] = Value::Null;
-    folder
-        .file("site.yaml", pool_with(""))
-        .file("targets.json", json!({"targets": {"lab": target}}).to_string());
-    assert!(folder.run("plan .").exits(2).err.contains("`ca_file`"));
-    assert_eq!(simulator.take_exchanges(), []);
-    target["verify_tls"] = false.into();
-    folder
-        .file("targets.json", json!({"targets": {"lab": target}}).to_string())
-        .run("plan .")
-        .exits(0);
-}
-
-#[test]
 fn a_write_carries_what_changed_while_the_user_was_reading_the_plan() {
     let (folder, simulator) = Folder::with_simulator("bigip");
     let member = format!("{POOL}/members/~Common~192.0.2.1:80");

@@ -2,21 +2,26 @@
 //! test also asserts its verdict, so that refreshing a snapshot cannot hide a fault.
 
 mod applying;
+mod certificates;
 mod deleting;
 mod diffing;
 mod editors;
 mod fleets;
 mod guide;
+mod leaks;
 mod learning;
 mod manifests;
 mod operating;
 mod outcomes;
 mod plugins;
 mod reports;
+mod routes;
 mod secrets;
 mod simulators;
 #[cfg(unix)]
 mod stopping;
+mod text;
+mod vendors;
 
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};

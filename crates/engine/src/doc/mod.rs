@@ -27,7 +27,7 @@ const MAX_BYTES: usize = 1 << LENGTH_BITS;
 const LENGTH_BITS: u32 = 29;
 
 /// A parsed JSON or YAML document.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Doc {
     name: Arc<str>,
     /// JSON source, which most scalars point into, and then any text that does not stand in it.

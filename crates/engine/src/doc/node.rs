@@ -1,7 +1,5 @@
 //! A value inside a document.
 
-use std::fmt;
-
 use super::{Doc, Slot};
 use crate::Problem;
 use crate::bytes::same_bytes;
@@ -174,12 +172,6 @@ impl<'a> Node<'a> {
     fn end(self) -> u32 {
         let slot = self.slot();
         self.index + 1 + if slot.is_container() { slot.length() } else { 0 }
-    }
-}
-
-impl fmt::Debug for Node<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}", self.to_value())
     }
 }
 

@@ -98,8 +98,9 @@ impl<'a> Reader<'a> {
     fn refuse_custom(&self, tag: Option<&Tag>, span: Span) -> Result<(), Problem> {
         match tag {
             Some(tag) if !tag.is_yaml_core_schema() || tag.suffix == "binary" => Err(self
-                .problem(span, &format!("the tag `!{}` is not supported", tag.suffix))
-                .help("write the value itself, or take it from `${env:NAME}` or `${file:PATH}`")),
+                // The tag is not quoted: it may be a password that starts with `!`.
+                .problem(span, "a `!` starts a tag, and this one is not supported")
+                .help("put text in quotes, or take it from `${env:NAME}` or `${file:PATH}`")),
             _ => Ok(()),
         }
     }

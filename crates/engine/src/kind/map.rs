@@ -35,6 +35,17 @@ pub(super) fn uri(kind: &Kind, params: Node<'_>, form: &mut Form) -> String {
     uri
 }
 
+impl Kind {
+    /// The values of the secret parameters that go into the URI, where no rule can hide them.
+    #[doc(hidden)]
+    pub fn secrets_in_uri<'a>(&'a self, params: Node<'a>) -> impl Iterator<Item = &'a str> {
+        let is_in_uri =
+            |field: &Field| template_parts(&self.uri).any(|it| it.1 == Some(&field.name));
+        let secret = self.fields.iter().filter(move |field| field.is_secret && is_in_uri(field));
+        secret.filter_map(move |field| Some(field.value_in(params)?.text()))
+    }
+}
+
 pub(super) fn check_names(fields: &[Field], params: Node<'_>, what: &str, form: &mut Form) {
     let known: Vec<_> = fields.iter().flat_map(Field::names).collect();
     form.fields(params, what, &known);

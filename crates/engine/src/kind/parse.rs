@@ -124,7 +124,10 @@ impl Reader<'_> {
             default: keys.get("default").map(|default| Arc::new(Doc::from(&default.to_value()))),
             choices: keys.get("choices").map(|it| choices(it, form)).unwrap_or_default(),
             dispositions,
-            is_secret: keys.get("no_log").or(keys.get("secret")).is_some(),
+            is_secret: ["no_log", "secret"]
+                .iter()
+                .filter_map(|key| keys.get(key))
+                .any(|it| crate::scalar::boolean(it.text()) != Some(false)),
             fields: Vec::new(),
         };
 

@@ -20,7 +20,7 @@ const DEFAULT_KEY: &str = "name";
 const TAKEN: &str = "another field already put something else there";
 
 /// The parameters of a kind whose place depends on what is live. Cheap to clone.
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub struct Placements(Option<Arc<(Value, Vec<Placement>)>>);
 
 #[derive(Debug, Clone)]

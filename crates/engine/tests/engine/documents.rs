@@ -41,7 +41,7 @@ fn a_syntax_error_has_its_line_and_column() {
     assert_eq!(problem("{\"a\": 1,\n \"b\" 2\n"), "f:2:6: invalid JSON: expected `:`");
     assert!(problem("a: 1\n b: 2").starts_with("f:2:3: invalid YAML"));
     assert!(problem("a: 1\nb:\u{A0}2\nc: 3").contains("non-breaking space"));
-    assert!(problem("a: !vault x").contains("the tag `!vault` is not supported"));
+    assert!(problem("a: !vault x").contains("a tag, and this one is not supported"));
 }
 
 #[test]

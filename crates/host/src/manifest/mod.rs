@@ -1,5 +1,6 @@
 //! Manifests: read, merged and checked, with every mistake reported at once.
 
+mod connection;
 pub(crate) mod files;
 mod fleet;
 mod links;
@@ -21,7 +22,7 @@ pub(crate) use reader::{Source, finish, make_resource, read, read_lone_resource}
 pub(crate) use resource::{KEYS as RESOURCE_KEYS, Resource};
 pub(crate) use scope::{KEYS as SCOPE_KEYS, Scope};
 pub(crate) use target::{KEYS as TARGET_KEYS, Target};
-pub(crate) use uri::{clean as clean_uri, loose_path};
+pub(crate) use uri::{clean as clean_uri, is_dots, loose_path};
 
 use crate::secrets::Secrets;
 

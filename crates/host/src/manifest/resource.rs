@@ -265,6 +265,7 @@ impl Reader<'_> {
         let kind = self.kind(kind_node, vendor)?;
         let none = Doc::from(&json!({}));
         let params = params.unwrap_or(none.root());
+        kind.secrets_in_uri(params).for_each(|secret| self.secrets.add(secret));
         let mapped = if is_absent {
             kind.map_uri(params).map(|uri| (uri, None, Placements::default()))
         } else {

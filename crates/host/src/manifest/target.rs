@@ -1,27 +1,29 @@
 //! A manifest's targets.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use reqwest::{Certificate, Url};
+use reqwest::Url;
 use trueup_engine::form::Form;
 use trueup_engine::{Node, Problem};
 use trueup_sdk as sdk;
 use trueup_sdk::boundary::operation;
 
+use super::connection;
 use super::settings::Layers;
 use super::substitute::Variables;
 use crate::Host;
 use crate::http::{Connection, is_loopback};
 use crate::plugin::Vendor;
 
-pub(crate) const KEYS: [&str; 10] = [
+pub(crate) const KEYS: [&str; 12] = [
     "plugin",
     "url",
     "ca_file",
+    "tls_fingerprint",
     "verify_tls",
+    "proxy",
     "timeout",
     "retry_for",
     "wait_for",
@@ -100,10 +102,7 @@ pub(super) fn read(
     (settings.retry_for, settings.wait_for) = (seconds("retry_for", 90), seconds("wait_for", 1800));
     settings.timeout = Some(timeout);
     let settle_for = seconds("settle_for", 6);
-    let verifies_tls =
-        layers.get("verify_tls").and_then(|it| form.flag(it, "`verify_tls`")) != Some(false);
-    let ca_file =
-        layers.get("ca_file").and_then(|it| form.take(authorities(it, &layers.path("ca_file"))));
+    let (trust, route) = connection::read(layers, &plugin.settings, form);
     let cap =
         layers.get("max_requests").and_then(|it| form.take(request_cap(it))).unwrap_or(usize::MAX);
 
@@ -125,12 +124,7 @@ pub(super) fn read(
     Some(Target {
         name: name.to_owned(),
         vendor: Arc::clone(vendor),
-        connection: Connection {
-            url,
-            authorities: ca_file.unwrap_or_default(),
-            verifies_tls,
-            timeout,
-        },
+        connection: Connection { url, trust, route, timeout },
         settings,
         readers: plugin.readers.clamp(1, cap),
         writers: plugin.writers.clamp(1, cap),
@@ -162,17 +156,6 @@ fn url(text: &str) -> Result<Url, Problem> {
     } else {
         Ok(url)
     }
-}
-
-fn authorities(node: Node<'_>, path: &Path) -> Result<Vec<Certificate>, Problem> {
-    let pem = std::fs::read(path).map_err(|error| {
-        node.problem(format!("cannot read {}: {error}", path.display()))
-            .help("a path is relative to the manifest's folder")
-    })?;
-    Certificate::from_pem_bundle(&pem).ok().filter(|all| !all.is_empty()).ok_or_else(|| {
-        node.problem(format!("{} holds no certificate", path.display()))
-            .help("`ca_file` takes PEM, which starts with -----BEGIN CERTIFICATE-----")
-    })
 }
 
 /// Seconds, or a number followed by `s`, `m` or `h`.

@@ -19,14 +19,16 @@ pub(crate) fn clean(written: &str) -> Result<String, Problem> {
     let path = path.strip_prefix('/').unwrap_or(path);
     // Only one is forgiven: more are likely a name that came out empty.
     let path = path.strip_suffix('/').unwrap_or(path);
-    let is_not_a_name = |segment: &str| {
-        matches!(&*segment.to_ascii_lowercase().replace("%2e", "."), "" | "." | "..")
-    };
-    if path.split('/').any(is_not_a_name) {
+    if path.split('/').any(|segment| segment.is_empty() || is_dots(segment)) {
         return Err(Problem::new("`uri` has a segment that is empty, `.` or `..`")
             .help("write the resource's full path"));
     }
     Ok(query.map_or_else(|| format!("/{path}"), |query| format!("/{path}?{query}")))
+}
+
+/// Whether a segment is `.` or `..`, in any spelling that a URL parser takes for them.
+pub(crate) fn is_dots(segment: &str) -> bool {
+    matches!(&*segment.to_ascii_lowercase().replace("%2e", "."), "." | "..")
 }
 
 /// A URI without its query, in lower case.

@@ -37,6 +37,9 @@ impl Manifest {
         let scopes: Vec<_> =
             scopes.iter().map(|scope| clean_uri(scope).map(Some)).collect::<Result<_, _>>()?;
         let (run, target) = (Run::new(self, options), &self.targets[index]);
+        for entry in self.entries.iter().filter(|entry| entry.target == index) {
+            run.assessor(index, &entry.resource).trace_wanted_secrets();
+        }
         let (mut found, mut notes, mut ids) = (Vec::new(), Vec::new(), HashSet::new());
         for scope in if scopes.is_empty() { vec![None] } else { scopes } {
             match run.find(index, scope.as_deref()) {
@@ -107,7 +110,7 @@ impl Run<'_> {
         let say = |message: String, is_error| {
             note(target, format!("{}: {message}", resource.uri), is_error)
         };
-        if !resource.location.secrets.is_empty() {
+        if self.manifest.secrets.hidden(&resource.uri) != resource.uri {
             return (None, vec![say("left out, because its name is a secret".into(), false)]);
         }
         let described = reading.and_then(|(have, live)| {

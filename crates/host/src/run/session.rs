@@ -147,7 +147,7 @@ impl Service for Lent {
             operation::PROGRESS => {
                 options.emit(Event::Waiting {
                     target,
-                    reason: &secrets.hidden(&decode::<String>(json)?),
+                    reason: &secrets.hidden_however_ordinary(&decode::<String>(json)?),
                 });
             }
             operation::NOTE => self.0.note(decode(json)?),

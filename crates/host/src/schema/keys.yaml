@@ -13,6 +13,8 @@ target:
   plugin: {is: plugin, description: The plugin that speaks to this target.}
   url: {type: string, description: "Scheme, host and port. Plain http is allowed to loopback only."}
   ca_file: {type: string, description: "A file of PEM certificates, which become this target's only authorities."}
+  tls_fingerprint: {is: texts, description: "The SHA-256 fingerprints of the only certificates that this target may show, whatever their name, issuer and dates."}
+  proxy: {anyOf: [{type: string}, {const: false}], description: "The URL of an HTTP proxy, in place of the environment's. `false` connects directly."}
   verify_tls: {is: flag, description: "`false` accepts any certificate from this target."}
   timeout: {is: duration, description: The time allowed for one request.}
   retry_for: {is: duration, description: How long to retry a target that is busy or restarting.}

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use trueup_engine::form::escape_placeholders;
 
 use super::{replace_file, yaml};
-use crate::{Error, Note};
+use crate::{Error, Note, Problem};
 
 /// A manifest of `resources`, to be read together with one that has the targets.
 ///
@@ -58,7 +58,8 @@ impl Export {
     /// Writes a file that only its owner can read: JSON if its name ends in `.json`, else YAML.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let is_json = path.as_ref().extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
-        let text = if is_json { format!("{:#}\n", json!(self)) } else { self.to_yaml() };
+        let text = if is_json { crate::text::json(self) } else { Ok(self.to_yaml()) };
+        let text = text.map_err(|error| Problem::new(format!("cannot write JSON: {error}")))?;
         Ok(replace_file(path.as_ref(), &text, false)?)
     }
 }

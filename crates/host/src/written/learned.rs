@@ -58,11 +58,7 @@ impl Lessons {
         secrets.hide(&mut self.uri);
         for lesson in &mut self.all {
             secrets.hide(&mut lesson.path);
-            lesson
-                .sent
-                .iter_mut()
-                .chain(&mut lesson.reads_back)
-                .for_each(|value| secrets.hide_in(value));
+            secrets.hide_in_pair(&mut lesson.reads_back, &mut lesson.sent);
         }
     }
 }

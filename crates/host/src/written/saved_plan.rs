@@ -99,9 +99,9 @@ impl SavedPlan {
 
     /// Writes it as JSON, in a file that only its owner can read.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let text = serde_json::to_string_pretty(self)
+        let text = crate::text::json(self)
             .map_err(|error| Problem::new(format!("cannot save the plan: {error}")))?;
-        Ok(replace_file(path.as_ref(), &(text + "\n"), false)?)
+        Ok(replace_file(path.as_ref(), &text, false)?)
     }
 
     /// The manifests that it was made from.

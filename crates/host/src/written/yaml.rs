@@ -1,8 +1,8 @@
 //! YAML as a person would write it: blocks, bare words where they are safe, and text as lines.
 
-use std::fmt::Write;
-
 use serde_json::Value;
+
+use crate::text::{escape_active, is_active};
 
 /// Words that some YAML reader takes for something other than text.
 const RESERVED: [&str; 9] = ["true", "false", "null", "yes", "no", "on", "off", "y", "n"];
@@ -24,7 +24,7 @@ pub(super) fn element(out: &mut String, value: &Value, indent: usize) {
 }
 
 pub(super) fn comment(out: &mut String, text: &str, indent: usize) {
-    let text: String = text.chars().map(|it| if is_printable(it) { it } else { ' ' }).collect();
+    let text: String = text.chars().map(|it| if is_active(it) { ' ' } else { it }).collect();
     out.extend([&" ".repeat(indent), "# ", &text, "\n"]);
 }
 
@@ -81,7 +81,7 @@ fn is_block(text: &str) -> bool {
     let body = text.strip_suffix('\n').unwrap_or(text);
     body.contains('\n')
         && body.trim() == body
-        && body.chars().all(|it| is_printable(it) || it == '\n' || it == '\t')
+        && body.chars().all(|it| !is_active(it) || it == '\n' || it == '\t')
 }
 
 fn text(text: &str) -> String {
@@ -93,21 +93,10 @@ fn text(text: &str) -> String {
     if is_bare {
         return text.to_owned();
     }
-    let mut quoted = String::new();
-    for character in Value::from(text).to_string().chars() {
-        // Writing to a string cannot fail.
-        let _ = if is_printable(character) {
-            quoted.write_char(character)
-        } else {
-            write!(quoted, "\\u{:04x}", u32::from(character))
-        };
-    }
-    quoted
-}
-
-fn is_printable(character: char) -> bool {
-    !character.is_control()
-        && !matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+    escape_active(&Value::from(text).to_string(), |character| match u32::from(character) {
+        number @ ..=0xFFFF => format!("\\u{number:04x}"),
+        number => format!("\\U{number:08x}"),
+    })
 }
 
 #[cfg(test)]
@@ -132,8 +121,7 @@ mod tests {
     }
 
     fn any_value() -> impl Strategy<Value = Value> {
-        let text =
-            || r#"(no|null|<<|---|[a1e. :#?,\-\[{"'\\\n\r\t\x00\x7f\u{85}\u{a0}\u{2028}é]){0,8}"#;
+        let text = || r#"(no|null|<<|---|[a1e. :#?,\-\[{"'\\\n\r\t\x00\x7f\u{85}\u{a0}\u{2028}\u{e0041}é]){0,8}"#;
         let scalar = prop_oneof![
             text().prop_map(Value::from),
             any::<i64>().prop_map(Value::from),

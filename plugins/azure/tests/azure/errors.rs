@@ -1,6 +1,7 @@
 //! Each of Resource Manager's errors: absent, retried or reported.
 
 use serde_json::{Value, json};
+use trueup_azure::Azure;
 
 use crate::mock::{Mock, reply};
 use crate::support::*;
@@ -46,7 +47,7 @@ fn only_azures_own_word_makes_a_404_absent() {
         (reply(200, json!("<title>Sign in</title>")), "error"),
         (reply(200, json!([])), "error"),
     ] {
-        let plan = Mock::replying(vec![answer.clone()]).lab().plan(&widget(1));
+        let plan = Mock::replying(vec![answer.clone()]).lab::<Azure>().plan(&widget(1));
         assert_eq!(first(&plan)["action"], action, "{answer}");
     }
 }

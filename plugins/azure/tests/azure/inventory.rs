@@ -207,7 +207,7 @@ fn neither_an_inherited_member_nor_part_of_a_list_is_pruned() {
             Some(path) if path.ends_with(locks) => reply(200, page.clone()),
             _ => reply(200, json!({})),
         });
-        let pruned = mock.lab().prune(&claiming(&format!("{GROUP}{locks}"), &[]));
+        let pruned = mock.lab::<Azure>().prune(&claiming(&format!("{GROUP}{locks}"), &[]));
         assert_eq!(pruned["notes"][0]["is_error"] == true, is_error, "{pruned:#}");
         assert!(mock.take_seen().iter().all(|seen| seen.method == "GET"));
     }

@@ -9,6 +9,7 @@ use aws_lc_rs::signature::{RSA_PSS_2048_8192_SHA256, UnparsedPublicKey};
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use rcgen::{CertificateParams, KeyPair};
 use serde_json::{Value, json};
+use trueup_azure::Azure;
 use trueup_testkit::Lab;
 
 use crate::mock::{Mock, not_found, reply};
@@ -115,7 +116,7 @@ fn a_token_near_its_end_is_renewed_between_polls_from_the_rotated_file() {
     let creating = reply(201, located(json!({"provisioningState": "Creating"})));
     let arm =
         Mock::replying(vec![not_found(), not_found(), creating, reply(200, located(json!({})))]);
-    let lab = arm.lab();
+    let lab = arm.lab::<Azure>();
     let file = lab.file("jwt", "assertion-0\n");
     let mut issued = 0;
     let authority = Mock::start(move |request| {

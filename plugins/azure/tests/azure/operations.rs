@@ -1,6 +1,7 @@
 //! Long-running operations, and resources that are not at rest.
 
 use serde_json::{Value, json};
+use trueup_azure::Azure;
 
 use crate::mock::{Mock, not_found, reply};
 use crate::support::*;
@@ -57,21 +58,21 @@ fn a_resource_that_is_still_updating_is_waited_for() {
         [(widget_in("succeeded"), "none"), (widget_in("Failed"), "update"), (not_found(), "create")]
     {
         let mock = Mock::replying(vec![widget_in("Updating"), end]);
-        assert_eq!(first(&mock.lab().plan(&widget(1)))["action"], action);
+        assert_eq!(first(&mock.lab::<Azure>().plan(&widget(1)))["action"], action);
         assert_eq!(mock.take_seen().len(), 2);
     }
 }
 
 #[test]
 fn a_providers_own_resting_state_is_a_warning() {
-    let plan = Mock::replying(vec![widget_in("Ready")]).lab().plan(&widget(1));
+    let plan = Mock::replying(vec![widget_in("Ready")]).lab::<Azure>().plan(&widget(1));
     assert!(warning(&plan, "provisioning-state").contains("Ready"));
 }
 
 #[test]
 fn waiting_ends_with_wait_for() {
     let endless = |replies| {
-        let lab = Mock::replying(replies).lab();
+        let lab = Mock::replying(replies).lab::<Azure>();
         lab.set("wait_for", 1);
         lab.apply(&widget(1))
     };
@@ -87,10 +88,10 @@ fn a_202_with_no_link_is_followed_through_the_resource() {
     let gone = not_found();
     let mock =
         Mock::replying(vec![gone.clone(), gone.clone(), accepted.clone(), gone, done.clone()]);
-    mock.lab().converge(&widget(1));
+    mock.lab::<Azure>().converge(&widget(1));
     let mock =
         Mock::replying(vec![done.clone(), done, accepted, widget_in("Deleting"), not_found()]);
-    mock.lab().remove(&widget(1));
+    mock.lab::<Azure>().remove(&widget(1));
 }
 
 #[test]
@@ -122,11 +123,11 @@ fn the_token_follows_no_link_to_another_origin() {
     let link = format!("{}/link", elsewhere.origin);
     for (status, header) in [(201, "azure-asyncoperation"), (202, "location"), (307, "location")] {
         let answer = json!({"status": status, "headers": {header: link}});
-        let lab = Mock::replying(vec![not_found(), not_found(), answer]).lab();
+        let lab = Mock::replying(vec![not_found(), not_found(), answer]).lab::<Azure>();
         assert_error(&lab.apply(&widget(1)), "not the target");
     }
     let page = reply(200, json!({"value": [], "nextLink": link}));
-    let lab = Mock::replying(vec![widget_in("Succeeded"), page]).lab();
+    let lab = Mock::replying(vec![widget_in("Succeeded"), page]).lab::<Azure>();
     let plan = lab.plan(&manifest([json!({"uri": uri(""), "state": "absent"})]));
     assert_error(&plan, "not the target");
     assert!(elsewhere.take_seen().is_empty());
@@ -136,7 +137,7 @@ fn the_token_follows_no_link_to_another_origin() {
 fn a_redirect_within_the_target_is_followed_a_few_times() {
     let redirect = json!({"status": 307, "headers": {"location": "/moved"}});
     let mock = Mock::replying(vec![redirect.clone(), widget_in("Succeeded")]);
-    assert_eq!(first(&mock.lab().plan(&widget(1)))["action"], "none");
+    assert_eq!(first(&mock.lab::<Azure>().plan(&widget(1)))["action"], "none");
     assert_eq!(mock.take_seen()[1].url, "/moved");
-    assert_error(&Mock::replying(vec![redirect]).lab().plan(&widget(1)), "redirected");
+    assert_error(&Mock::replying(vec![redirect]).lab::<Azure>().plan(&widget(1)), "redirected");
 }

@@ -1,6 +1,7 @@
 //! The order of writes, and resources that would undo each other.
 
 use serde_json::{Value, json};
+use trueup_azure::Azure;
 
 use crate::mock::{Mock, not_found, reply};
 use crate::support::*;
@@ -44,7 +45,7 @@ fn independent_resources_are_written_side_by_side() {
         let found = reply(200, located(json!({"provisioningState": state})));
         if begun.contains(&request.url) { found } else { not_found() }
     });
-    let lab = mock.lab();
+    let lab = mock.lab::<Azure>();
     lab.set("wait_for", 20);
     lab.converge(&manifest([WIDGET, GUARD].map(|path| resource(path, located(json!({}))))));
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
+use trueup_azure::Azure;
 
 use crate::mock::{Mock, Seen, not_found, reply};
 use crate::support::*;
@@ -90,7 +91,8 @@ fn replay(file: &Path) -> Value {
     let player = Player { left, read, last_read, has_started: false, strays: Vec::new() };
     let player = Arc::new(Mutex::new(player));
     let playing = Arc::clone(&player);
-    let lab = Mock::start(move |request| playing.lock().unwrap().answer(request, &uri)).lab();
+    let lab =
+        Mock::start(move |request| playing.lock().unwrap().answer(request, &uri)).lab::<Azure>();
     lab.set("retry_for", 0);
     let text = manifest([resource]);
     let report = if is_list { lab.plan(&text) } else { lab.apply(&text) };

@@ -1,6 +1,7 @@
 //! What an update keeps, and when it is refused.
 
 use serde_json::{Value, json};
+use trueup_azure::Azure;
 
 use crate::mock::{Mock, not_found, reply};
 use crate::support::*;
@@ -132,7 +133,7 @@ fn every_write_has_a_precondition_even_when_the_etag_is_only_a_header() {
         (live, absent, "DELETE", "if-match", "\"7\""),
     ] {
         let mock = Mock::replying(vec![read.clone(), read, reply(400, Value::Null)]);
-        mock.lab().apply(&text);
+        mock.lab::<Azure>().apply(&text);
         let write = mock.take_seen().pop().unwrap();
         assert_eq!((&*write.method, &*write.headers[header]), (method, value));
     }
@@ -157,7 +158,7 @@ fn a_secret_entry_without_its_value_stops_an_update_until_it_is_supplied() {
 fn empty_fields_do_not_disguise_a_secret_entry() {
     let secrets = json!([{"name": "a", "keyVaultUrl": "", "identity": ""}]);
     let live = located(json!({"configuration": {"secrets": secrets}}));
-    let lab = Mock::replying(vec![reply(200, live)]).lab();
+    let lab = Mock::replying(vec![reply(200, live)]).lab::<Azure>();
     assert_error(&lab.plan(&manifest([retag(APP)])), "secrets[a]");
 }
 

@@ -1,6 +1,7 @@
 //! Types whose GET does not show what their PUT takes.
 
 use serde_json::{Value, json};
+use trueup_azure::Azure;
 
 use crate::mock::{Mock, reply};
 use crate::support::*;
@@ -75,7 +76,8 @@ fn connection_strings_take_the_shape_of_site_config() {
     for (wanted, action) in [("Server=a", "none"), ("Server=b", "update")] {
         let mock = Mock::replying(vec![reply(200, site(Value::Null)), reply(200, listed.clone())]);
         let entry = json!({"name": "db", "connectionString": wanted, "type": "SQLAzure"});
-        let plan = mock.lab().plan(&want(SITE, site(json!({"connectionStrings": [entry]}))));
+        let plan =
+            mock.lab::<Azure>().plan(&want(SITE, site(json!({"connectionStrings": [entry]}))));
         assert_eq!(first(&plan)["action"], action, "{plan:#}");
         assert_eq!(mock.take_seen()[1].url, uri(&format!("{SITE}/config/connectionstrings/list")));
     }
@@ -84,7 +86,7 @@ fn connection_strings_take_the_shape_of_site_config() {
 #[test]
 fn a_refused_extra_read_is_an_error() {
     let refused = reply(403, json!({"error": {"code": "AuthorizationFailed"}}));
-    let lab = Mock::replying(vec![reply(200, site(json!({}))), refused]).lab();
+    let lab = Mock::replying(vec![reply(200, site(json!({}))), refused]).lab::<Azure>();
     let plan = lab.plan(&want(SITE, site(json!({"appSettings": settings("live")}))));
     assert_error(&plan, "AuthorizationFailed");
 }
@@ -92,7 +94,7 @@ fn a_refused_extra_read_is_an_error() {
 #[test]
 fn a_workbook_is_read_with_its_content() {
     let mock = Mock::replying(vec![reply(200, located(json!({})))]);
-    mock.lab().plan(&want("Insights/workbooks/my book", located(json!({}))));
+    mock.lab::<Azure>().plan(&want("Insights/workbooks/my book", located(json!({}))));
     assert_eq!(
         mock.take_seen()[0].url,
         uri("Insights/workbooks/my%20book") + "&canFetchContent=true"
@@ -107,7 +109,8 @@ fn restrictions_that_were_read_as_null_are_missing() {
     {
         let mock =
             Mock::replying(vec![reply(200, site(Value::Null)), reply(200, config_web.clone())]);
-        let plan = mock.lab().plan(&want(SITE, site(json!({"ipSecurityRestrictions": wanted}))));
+        let plan =
+            mock.lab::<Azure>().plan(&want(SITE, site(json!({"ipSecurityRestrictions": wanted}))));
         assert_eq!(first(&plan)["action"], action, "{plan:#}");
     }
 }
@@ -118,7 +121,7 @@ fn a_machine_is_read_with_its_user_data_if_that_is_mentioned() {
     for (properties, query) in [(json!({}), ""), (json!({"userData": "eA=="}), "&$expand=userData")]
     {
         let mock = Mock::replying(vec![reply(200, located(json!({})))]);
-        mock.lab().plan(&want(MACHINE, located(properties)));
+        mock.lab::<Azure>().plan(&want(MACHINE, located(properties)));
         assert_eq!(mock.take_seen()[0].url, uri(MACHINE) + query);
     }
 }

@@ -32,6 +32,11 @@ impl<'c> Staged<'c> {
             Error::new(format!("the file for {} has changed since the plan", write.location.uri))
         })?;
         self.names.insert(name.to_owned());
+        // A refusal may quote the upload.
+        if let Some(key) = str::from_utf8(&file.bytes).ok().filter(|it| it.contains("PRIVATE KEY"))
+        {
+            self.client.host.hide(key);
+        }
         let mut outcome = self.upload(name, &file.bytes);
         for _ in 1..ATTEMPTS {
             if outcome.as_ref().is_err_and(|failure| failure.cause == Cause::Uncertain) {

@@ -1,40 +1,23 @@
 //! Targets that serve little more than a login, as a hand-written stand-in does.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
-
 use serde_json::{Value, json};
-use trueup_testkit::Lab;
+use trueup_bigip::BigIp;
+use trueup_testkit::{Lab, Mock};
 
-use crate::{TWO_POOLS, lab};
+use crate::TWO_POOLS;
 
 const NOT_FOUND: &str = "01020036:3: The requested Pool (/Common/b) was not found.";
 
 /// Serves `routes` by the start of the request's path, and a 404 with `otherwise` for the rest.
 pub(crate) fn stand_in(routes: Vec<(&'static str, u16, Value)>, otherwise: &'static str) -> Lab {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let lab = lab();
-    lab.set("url", format!("http://{}", listener.local_addr().unwrap()));
-    std::thread::spawn(move || {
-        let login = [("/mgmt/shared/auth", 200, json!({"token": {"token": "STANDINTOKEN"}}))];
-        let unknown = ("", 404, json!({"code": 404, "message": otherwise}));
-        for mut stream in listener.incoming().flatten() {
-            let path = requested_path(&stream);
-            let route = routes.iter().chain(&login).find(|route| path.starts_with(route.0));
-            let (_, status, body) = route.unwrap_or(&unknown);
-            write!(stream, "HTTP/1.1 {status} -\r\nConnection: close\r\n\r\n{body}").unwrap();
-        }
+    let login = [("/mgmt/shared/auth", 200, json!({"token": {"token": "STANDINTOKEN"}}))];
+    let unknown = ("", 404, json!({"code": 404, "message": otherwise}));
+    let mock = Mock::start(move |seen| {
+        let route = routes.iter().chain(&login).find(|route| seen.url.starts_with(route.0));
+        let (_, status, body) = route.unwrap_or(&unknown);
+        json!({"status": status, "body": body})
     });
-    lab
-}
-
-fn requested_path(stream: &TcpStream) -> String {
-    let mut reader = BufReader::new(stream);
-    let lines = reader.by_ref().lines().map(Result::unwrap);
-    let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
-    let length = |line: &String| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok();
-    reader.read_exact(&mut vec![0; head.iter().find_map(length).unwrap_or(0)]).unwrap();
-    head[0].split(' ').nth(1).unwrap().to_owned()
+    mock.lab::<BigIp>()
 }
 
 #[test]

@@ -1,14 +1,22 @@
 //! The one HTTP client that plugins borrow: TLS, proxies, time-outs and origins are decided here.
 
+pub(crate) mod proxy;
+pub(crate) mod tls;
+
+use std::collections::HashMap;
 use std::io::Read;
 use std::net::IpAddr;
-use std::sync::OnceLock;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use reqwest::blocking::Client;
 use reqwest::redirect::Policy;
-use reqwest::{Certificate, Method, Url};
+use reqwest::{Method, Proxy, Url};
 use trueup_sdk::{Error, ErrorKind, HttpRequest, HttpResponse, Result};
+
+use self::proxy::Route;
+use self::tls::{Distrust, Trust};
+use crate::manifest::is_dots;
 
 const MOST_REPLY_BYTES: u64 = 500 << 20;
 const LONGEST_CONNECT: Duration = Duration::from_secs(15);
@@ -17,16 +25,15 @@ const LONGEST_CONNECT: Duration = Duration::from_secs(15);
 #[derive(Clone)]
 pub(crate) struct Connection {
     pub url: Url,
-    /// The only authorities that the target's certificate may come from, if there are any.
-    pub authorities: Vec<Certificate>,
-    pub verifies_tls: bool,
+    pub trust: Trust,
+    pub route: Route,
     pub timeout: Duration,
 }
 
 pub(crate) struct Http {
     connection: Connection,
-    /// By whether the URL is on the target's origin, and whether it is on this machine or link.
-    clients: [[OnceLock<Result<Client>>; 2]; 2],
+    /// By origin: the target's, and that of its login service.
+    clients: Mutex<HashMap<String, Result<Client>>>,
 }
 
 /// A request on its way to a program's own [HTTP client](crate::Options::http).
@@ -76,14 +83,15 @@ impl Http {
             .map_err(|_| Error::new(format!("`{}` is not an HTTP method", request.method)))?;
         let has_body = !body.is_empty() || ![Method::GET, Method::DELETE].contains(&method);
         // The client's own limit starts afresh with each piece of a reply.
-        let mut builder = self.client(&url)?.request(method, url).timeout(self.connection.timeout);
+        let mut builder =
+            self.client(&url)?.request(method, url.clone()).timeout(self.connection.timeout);
         for (name, value) in &request.headers {
             builder = builder.header(name, value);
         }
         if has_body {
             builder = builder.body(body);
         }
-        let reply = builder.send().map_err(|error| self.explain(&error, &origin))?;
+        let reply = builder.send().map_err(|error| self.explain(&error, &url))?;
 
         let mut response = HttpResponse::default();
         response.status = reply.status().as_u16();
@@ -95,7 +103,7 @@ impl Http {
         reply.take(MOST_REPLY_BYTES + 1).read_to_end(&mut response.body).map_err(|error| {
             let cause = error.get_ref().and_then(|it| it.downcast_ref::<reqwest::Error>());
             if let Some(timeout) = cause.filter(|it| it.is_timeout()) {
-                return self.explain(timeout, &origin);
+                return self.explain(timeout, &url);
             }
             let message = format!("the reply from {origin} broke off: {}", root_cause(&error));
             Error::of_kind(ErrorKind::NoReply, message)
@@ -110,6 +118,11 @@ impl Http {
     }
 
     fn resolve(&self, request: &HttpRequest) -> Result<Url> {
+        if request.url.starts_with('/') && would_be_rewritten(&request.url) {
+            return Err(Error::new(
+                "refused to send a request whose path would name something else than it seems to",
+            ));
+        }
         let own = self.connection.url.origin();
         // Joined as text, because `Url::join` would read `//host` as another host.
         let prefix =
@@ -130,44 +143,50 @@ impl Http {
         Ok(url)
     }
 
-    fn client(&self, url: &Url) -> Result<&Client> {
-        let (is_own, is_local) = (url.origin() == self.connection.url.origin(), is_local(url));
-        let build = || {
-            let Connection { authorities, verifies_tls, timeout, .. } = &self.connection;
-            let mut builder = Client::builder()
-                .user_agent(concat!("trueup/", env!("CARGO_PKG_VERSION")))
-                .redirect(Policy::none())
-                .timeout(*timeout)
-                .connect_timeout(LONGEST_CONNECT.min(*timeout))
-                .tls_danger_accept_invalid_certs(is_own && !verifies_tls);
-            builder = match (authorities.clone(), is_own) {
-                (authorities, _) if authorities.is_empty() => builder,
-                (authorities, true) => builder.tls_certs_only(authorities),
-                (authorities, false) => builder.tls_certs_merge(authorities),
-            };
-            let builder = if is_local { builder.no_proxy() } else { builder };
-            builder
-                .build()
-                .map_err(|error| Error::new(format!("cannot set up TLS: {}", root_cause(&error))))
-        };
-        self.clients[usize::from(is_own)][usize::from(is_local)]
-            .get_or_init(build)
-            .as_ref()
-            .map_err(Clone::clone)
+    fn client(&self, url: &Url) -> Result<Client> {
+        let mut clients = self.clients.lock().unwrap_or_else(PoisonError::into_inner);
+        clients.entry(url.origin().ascii_serialization()).or_insert_with(|| self.build(url)).clone()
     }
 
-    fn explain(&self, error: &reqwest::Error, origin: &str) -> Error {
-        let cause = root_cause(error);
+    fn build(&self, url: &Url) -> Result<Client> {
+        let failed = |error: &dyn std::error::Error| {
+            Error::new(format!("cannot set up the connection: {}", root_cause(error)))
+        };
+        let Connection { trust, route, timeout, .. } = &self.connection;
+        let mut builder = Client::builder()
+            .user_agent(concat!("trueup/", env!("CARGO_PKG_VERSION")))
+            .redirect(Policy::none())
+            .timeout(*timeout)
+            .connect_timeout(LONGEST_CONNECT.min(*timeout))
+            .no_proxy();
+        if let Some(proxy) = route.proxy_for(url).map_err(Error::new)? {
+            builder = builder.proxy(Proxy::https(proxy.clone()).map_err(|it| failed(&it))?);
+        }
+        builder = match host(url).filter(|_| url.origin() == self.connection.url.origin()) {
+            Some(_) if trust.accepts_any => builder.tls_danger_accept_invalid_certs(true),
+            target => builder
+                .tls_backend_preconfigured(tls::config(trust, target).map_err(|it| failed(&it))?),
+        };
+        builder.build().map_err(|it| failed(&it))
+    }
+
+    fn explain(&self, error: &reqwest::Error, url: &Url) -> Error {
+        let (cause, origin) = (root_cause(error), url.origin().ascii_serialization());
         if error.is_builder() {
             Error::new(
                 "a credential or header holds a line break or another control character; remove it",
             )
-        } else if error.is_connect() && cause.contains("certificate") {
-            Error::new(format!(
-                "the TLS certificate of {origin} is not trusted ({cause}); name its authority in the target's `ca_file`"
-            ))
+        } else if let Some(distrust) = Distrust::behind(error) {
+            Error::new(format!("cannot connect to {origin}: {distrust}"))
         } else if error.is_connect() {
-            let message = format!("cannot connect to {origin} ({cause}); check the target's `url`");
+            let message = match self.connection.route.proxy_for(url) {
+                Ok(Some(proxy)) => format!(
+                    "cannot connect to {origin} through the proxy {} ({cause}); check the proxy, \
+                     its password and the target's `url`, or give the target `proxy: false`",
+                    proxy.origin().ascii_serialization()
+                ),
+                _ => format!("cannot connect to {origin} ({cause}); check the target's `url`"),
+            };
             Error::of_kind(ErrorKind::Unreachable, message)
         } else if error.is_timeout() {
             let limit = self.connection.timeout;
@@ -181,8 +200,20 @@ impl Http {
     }
 }
 
+/// Whether a URL parser would drop a part of this path and query, or climb out of a segment.
+fn would_be_rewritten(url: &str) -> bool {
+    let path = url.split('?').next().unwrap_or_default();
+    url.contains(|it: char| it.is_control() || it == '#')
+        || path.contains('\\')
+        || path.split('/').any(is_dots)
+}
+
+fn host(url: &Url) -> Option<&str> {
+    Some(url.host_str()?.trim_matches(['[', ']']))
+}
+
 fn address(url: &Url) -> Option<IpAddr> {
-    url.host_str()?.trim_matches(['[', ']']).parse().ok()
+    host(url)?.parse().ok()
 }
 
 pub(crate) fn is_loopback(url: &Url) -> bool {
@@ -197,4 +228,26 @@ fn is_local(url: &Url) -> bool {
 /// The innermost cause. The outer ones repeat the URL, which may hold a token.
 fn root_cause(error: &dyn std::error::Error) -> String {
     error.source().map_or_else(|| error.to_string(), root_cause)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plugins_request_stays_on_its_path_and_its_origin() {
+        let http = Http::new(Connection {
+            url: Url::parse("https://localhost:1").unwrap(),
+            trust: Trust::default(),
+            route: Route::Direct,
+            timeout: Duration::ZERO,
+        });
+        let resolve = |url| http.resolve(&HttpRequest::new("GET", url)).map(String::from);
+        for url in ["//localhost:2/a", "/@localhost:2", "/a/%2F..?b=../c"] {
+            assert_eq!(resolve(url), Ok(format!("https://localhost:1{url}")));
+        }
+        let paths = ["/a/../b", "/a/.%2E", "/a\\b", "/a#b", "/a/.\t./b"];
+        let links = ["https://localhost:1@localhost:2/", "http://localhost:1/", "localhost:2/a"];
+        paths.into_iter().chain(links).for_each(|url| assert!(resolve(url).is_err(), "{url}"));
+    }
 }

@@ -1,0 +1,197 @@
+//! Keeping known secrets out of text, wherever they turn up.
+//!
+//! The engine hides a secret by its place. This hides it by its value: in an error that echoes a
+//! request, or in a field that no rule calls secret.
+
+mod escapes;
+mod known;
+
+use std::collections::HashSet;
+use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+use serde_json::Value;
+use trueup_engine::HIDDEN;
+
+use self::known::Known;
+
+const SHORTEST_TRACED: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct Secrets(RwLock<Lists>);
+
+#[derive(Default)]
+struct Lists {
+    known: Known,
+    /// The values of secret fields that are too ordinary to be hidden everywhere.
+    ordinary: Known,
+    /// The segments of the resources' URIs.
+    names: HashSet<String>,
+}
+
+impl Secrets {
+    pub(crate) fn add(&self, secret: &str) {
+        self.write().known.add(secret);
+    }
+
+    /// Adds the value of a secret field, in case it stands in another field too. One that is
+    /// short, a plain word, a path or a resource's name would be met there by chance.
+    pub(crate) fn trace(&self, value: &str) {
+        let Lists { known, ordinary, names } = &mut *self.write();
+        let is_ordinary = value.len() < SHORTEST_TRACED
+            || names.contains(value)
+            || value.starts_with('/')
+            || value.chars().all(char::is_alphabetic);
+        if is_ordinary { ordinary } else { known }.add(value);
+    }
+
+    pub(crate) fn note_names_in(&self, uri: &str) {
+        let segments = uri.split(['/', '~', '=', '?']).filter(|it| it.len() >= SHORTEST_TRACED);
+        self.write().names.extend(segments.map(str::to_owned));
+    }
+
+    pub(crate) fn hide(&self, text: &mut String) {
+        self.read().known.hide(text);
+    }
+
+    /// For what a plugin says while it waits, which may quote an error about any request.
+    pub(crate) fn hidden_however_ordinary(&self, text: &str) -> String {
+        let mut text = self.hidden(text);
+        self.read().ordinary.hide(&mut text);
+        text
+    }
+
+    pub(crate) fn hidden(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        self.hide(&mut text);
+        text
+    }
+
+    pub(crate) fn hide_in(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => self.hide(text),
+            Value::Number(number) if self.hidden(&number.to_string()) == HIDDEN => {
+                *value = HIDDEN.into()
+            }
+            Value::Array(elements) => elements.iter_mut().for_each(|element| self.hide_in(element)),
+            Value::Object(members) => {
+                members.values_mut().for_each(|member| self.hide_in(member));
+                *members = std::mem::take(members)
+                    .into_iter()
+                    .map(|(name, it)| (self.hidden(&name), it))
+                    .collect();
+            }
+            _ => {}
+        }
+    }
+
+    /// Hides both sides of a finding. Live text that stands against text with a secret in it most
+    /// likely holds the secret before it, or another spelling.
+    pub(crate) fn hide_in_pair(&self, have: &mut Option<Value>, want: &mut Option<Value>) {
+        let wanted = want.as_ref().filter(|want| want.is_string()).cloned();
+        have.iter_mut().chain(&mut *want).for_each(|value| self.hide_in(value));
+        if wanted.is_some() && wanted != *want {
+            have.iter_mut().for_each(|have| *have = HIDDEN.into());
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.read().known.is_empty()
+    }
+
+    fn read(&self) -> RwLockReadGuard<'_, Lists> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn write(&self) -> RwLockWriteGuard<'_, Lists> {
+        self.0.write().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn hiding(secrets: &[&str], text: &str) -> String {
+        let known = Secrets::default();
+        secrets.iter().for_each(|secret| known.add(secret));
+        known.hidden(text)
+    }
+
+    #[test]
+    fn a_secret_is_hidden_as_json_and_urls_spell_it() {
+        let text = r#"{"p":"a \"b\"&c"} p=a+%22b%22%26c"#;
+        assert_eq!(hiding(&["a \"b\"&c"], text), r#"{"p":"(secret)"} p=(secret)"#);
+    }
+
+    #[test]
+    fn a_secret_is_hidden_under_every_escaping_and_under_several() {
+        let secret = "é<a/b %41\n😀'";
+        for spelling in [
+            r"\u00e9\u003Ca\/b %41\n\ud83d\ude00\u0027",
+            r"\xe9<a/b\ %41\u{a}\u{1f600}\'",
+            "%c3%a9%3ca/b+%2541%0A%F0%9F%98%80'",
+            "&#233;&lt;a&#x2F;b %41 😀&#39;",
+            r"\\u00e9\u0026lt;a\\\/b %41\\n😀&apos;",
+        ] {
+            let text = format!(r"\t%20&amp;[{spelling}]\t%20&amp;");
+            assert_eq!(hiding(&[secret], &text), r"\t%20&amp;[(secret)]\t%20&amp;");
+            assert_eq!(hiding(&[&secret.replace('b', "c")], &text), text);
+        }
+    }
+
+    #[test]
+    fn a_secret_is_hidden_inside_base64() {
+        use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE, Engine};
+        let secret = "~~~Marked???>>>";
+        for engine in [BASE64_STANDARD, BASE64_URL_SAFE] {
+            for before in ["", "a", "ab"] {
+                let hidden = hiding(&[secret], &engine.encode(format!("{before}{secret}!")));
+                assert!(hidden.replace(HIDDEN, "").len() <= before.len() + 4, "{hidden}");
+            }
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(proptest::test_runner::Config {
+            cases: 2000,
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        })]
+
+        #[test]
+        fn broken_escapes_around_a_secret_neither_panic_nor_shield_it(
+            around in proptest::array::uniform2(r"(\\|\\u|\\x|%|%c3|%f0|&|&#|d83d|[{};x1aé😀]){0,6}"),
+        ) {
+            let hidden = hiding(&["Marked&é-1"], &around.join(" Marked%26%C3%A9-1 "));
+            proptest::prop_assert_eq!(hidden, around.join(" (secret) "));
+        }
+    }
+
+    #[test]
+    fn a_secret_that_holds_another_is_hidden_whole() {
+        assert_eq!(hiding(&["hunter2", "hunter2-and-more"], "hunter2-and-more"), "(secret)");
+    }
+
+    #[test]
+    fn a_short_secret_is_hidden_only_as_a_word() {
+        assert_eq!(hiding(&["po"], "pool po"), "pool (secret)");
+    }
+
+    #[test]
+    fn a_secret_fields_value_is_traced_unless_it_is_an_ordinary_word_or_name() {
+        let known = Secrets::default();
+        known.note_names_in("/sites/shop-frontend?v=1");
+        ["shop-frontend", "production", "/subscriptions/1", "Pa55-word"]
+            .into_iter()
+            .for_each(|it| known.trace(it));
+        let text = "shop-frontend production /subscriptions/1";
+        assert_eq!(known.hidden(&format!("{text} Pa55-word")), format!("{text} (secret)"));
+    }
+
+    #[test]
+    fn the_placeholder_is_left_alone() {
+        assert_eq!(hiding(&["secret"], "(secret) secret"), "(secret) (secret)");
+        assert_eq!(hiding(&["(secret)-1"], "(secret)-1"), "(secret)");
+    }
+}

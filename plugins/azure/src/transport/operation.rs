@@ -44,9 +44,17 @@ impl<'o> Operation<'o> {
     }
 
     /// A status document tells the outcome, inside an HTTP 200 even for a failure.
-    fn watch_status(&mut self, url: &str, mut reply: HttpResponse) -> Result<()> {
+    fn watch_status(&mut self, url: &str, first: HttpResponse) -> Result<()> {
+        let mut reply = first.clone();
         loop {
             reply = self.poll(url, &reply)?;
+            // That URL lies outside the resource, where a role on just the resource does not reach.
+            if reply.status == 403
+                && Refusal::of(&reply).has("AuthorizationFailed")
+                && self.shows_progress(&first)
+            {
+                return self.watch_resource(first);
+            }
             let status = read_object(&reply).map_err(lost_track)?;
             match status["status"].as_str().map(State::named) {
                 Some(State::Succeeded) => return Ok(()),
@@ -55,6 +63,13 @@ impl<'o> Operation<'o> {
                 None => return Err(lost_track(Error::new("the reply has no `status`"))),
             }
         }
+    }
+
+    /// Whether the resource itself will tell when the write has ended. After a 202 it may look
+    /// finished while it still has its old values.
+    fn shows_progress(&self, first: &HttpResponse) -> bool {
+        let is_running = matches!(State::of(&first.json().unwrap_or_default()), State::Running(_));
+        is_running && first.status != ACCEPTED && self.request.method != "DELETE"
     }
 
     /// The first reply that is not a 202 is the one that the write itself would have given.

@@ -102,6 +102,21 @@ fn a_failed_poll_is_not_a_failed_operation() {
 }
 
 #[test]
+fn an_identity_that_may_not_read_the_operation_follows_the_resource_if_that_shows_progress() {
+    let refused = reply(403, json!({"error": {"code": "AuthorizationFailed"}}));
+    for (status, end, outcome) in
+        [(201, "Succeeded", "applied"), (201, "Failed", "failed"), (202, "Succeeded", "unknown")]
+    {
+        let mut accepted = widget_in("Creating");
+        accepted["status"] = status.into();
+        accepted["headers"] = json!({"azure-asyncoperation": "/operations/1"});
+        let polls = [refused.clone(), widget_in("Creating"), widget_in(end)];
+        let mock = Mock::replying([[not_found(), not_found(), accepted], polls].concat());
+        assert_eq!(first(&mock.lab::<Azure>().apply(&widget(1)))["outcome"], outcome);
+    }
+}
+
+#[test]
 fn a_write_whose_reply_is_lost_is_not_sent_twice() {
     for fault in ["timeout-after-write=1", "drop-after-write=1"] {
         let lab = lab_with(fault);

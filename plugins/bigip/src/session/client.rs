@@ -124,7 +124,12 @@ impl Client {
                 return Err(Failure { cause: Cause::Refused, message: message.clone() });
             }
             let (name, value) = self.login.header(&self.host).map_err(|it| self.note(it, true))?;
-            let reply = exchange(&self.host, &request.clone().header(name, &value));
+            let reply = self.host.send(&request.clone().header(name, &value))?;
+            // On some releases the web server in front refuses a token that it has yet to learn of.
+            if reply.status == 401 && reply.json().is_err() && self.login.has_new_token() {
+                return Err(Failure { cause: Cause::Unavailable, ..Failure::of(&reply) });
+            }
+            let reply = judge(reply);
             match &reply {
                 Ok(_) | Err(Failure { cause: Cause::NotFound, .. }) => {
                     self.has_answered.store(true, Relaxed);
@@ -192,6 +197,9 @@ pub(super) fn json_request(method: &str, uri: &str, body: &Value) -> HttpRequest
 }
 
 pub(super) fn exchange(host: &Host, request: &HttpRequest) -> Outcome<HttpResponse> {
-    let reply = host.send(request)?;
+    judge(host.send(request)?)
+}
+
+fn judge(reply: HttpResponse) -> Outcome<HttpResponse> {
     if reply.is_success() { Ok(reply) } else { Err(Failure::of(&reply)) }
 }

@@ -16,6 +16,7 @@ const LIFETIME: Duration = Duration::from_secs(1200);
 /// The device counts a token's life from its issue, and allows no more than this.
 const LONGEST_LIFETIME: Duration = Duration::from_secs(36_000);
 const RENEWAL_MARGIN: Duration = Duration::from_secs(60);
+const NEW_FOR: Duration = Duration::from_secs(5);
 
 pub(super) enum Login {
     Basic(String),
@@ -61,6 +62,11 @@ impl Login {
             none => none.insert(Token::obtain(credentials, host)?),
         };
         Ok((TOKEN_HEADER, token.text.clone()))
+    }
+
+    pub(super) fn has_new_token(&self) -> bool {
+        let Self::Token { token, .. } = self else { return false };
+        lock(token).as_ref().is_some_and(|token| token.issued.elapsed() < NEW_FOR)
     }
 
     /// Drops a token that the device refused, unless another thread has replaced it already.

@@ -1,7 +1,8 @@
 //! Tokens and other credentials.
 
 use serde_json::json;
-use trueup_testkit::Lab;
+use trueup_bigip::BigIp;
+use trueup_testkit::{Lab, Mock};
 
 use crate::{POOL, TWO_POOLS, assert_fails, count, lab, lab_with, sent};
 
@@ -44,6 +45,20 @@ fn a_refused_token_is_replaced_once() {
         assert_fails(&lab.plan(TWO_POOLS), "401");
         assert_eq!(count(&sent(&lab), LOGIN), 2);
     }
+}
+
+#[test]
+fn a_new_token_that_the_web_server_does_not_know_yet_is_kept_and_tried_again() {
+    let page = json!({"status": 401, "body": "<title>401 Unauthorized</title>"});
+    let mock = Mock::replying(vec![
+        json!({"status": 200, "body": {"token": {"token": "STANDINTOKEN"}}}),
+        page.clone(),
+        page,
+        json!({"status": 200, "body": {}}),
+    ]);
+    let plan = mock.lab::<BigIp>().plan("resources: [{uri: /mgmt/tm/ltm/pool/~Common~a}]");
+    assert_eq!(plan["summary"]["none"], 1, "{plan:#}");
+    assert_eq!(mock.take_seen().iter().filter(|seen| seen.method == "POST").count(), 1);
 }
 
 #[test]

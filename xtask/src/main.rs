@@ -4,10 +4,12 @@ mod api;
 mod bench;
 mod checks;
 mod dist;
+mod estate;
 mod live;
 mod packages;
 mod peers;
 mod python;
+mod simulator;
 mod soak;
 mod speed;
 mod tools;
@@ -64,6 +66,12 @@ enum Chore {
         #[arg(long)]
         record: bool,
     },
+    /// Measure plans of many pools on simulated BIG-IPs, and the same in Ansible
+    Estate {
+        /// Measure just one of the two. Ansible is installed with pip
+        #[arg(long)]
+        only: Option<estate::Part>,
+    },
     /// Build a release, and pack it with the shared libraries, completions and licences
     Dist,
     /// Compare the libraries' public API with a git revision's, and fail if it breaks a program
@@ -91,6 +99,7 @@ fn main() -> anyhow::Result<()> {
         Chore::Dist => {
             dist::build(Profile::RELEASE).map(|archive| println!("{}", archive.display()))
         }
+        Chore::Estate { only } => estate::run(only),
         Chore::AzureFacts => {
             tools::run(tools::command("python3").arg("xtask/azure-facts/generate.py"))
         }

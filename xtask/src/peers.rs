@@ -1,10 +1,10 @@
 //! Checks against software that others wrote: the vendors' clients, mocks and validators.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
+use crate::simulator::Simulator;
 use crate::tools::{self, cargo, command, python_environment, root, target_folder};
 
 /// Runs `xtask/peers/VENDOR/check.py` beside a fresh simulator.
@@ -17,19 +17,7 @@ pub(crate) fn run(vendor: &str) -> Result<()> {
     tools::run(&mut cargo("build --package trueup"))?;
     let trueup = target_folder().join("debug/trueup");
 
-    // The simulator's certificate file goes with this folder, since a killed process leaves it.
-    let temporary = tempfile::tempdir()?;
-    let mut serve = command(&trueup);
-    let mut simulator = Running(
-        serve
-            .args(["sim", vendor])
-            .env("TMPDIR", temporary.path())
-            .stdout(Stdio::piped())
-            .spawn()?,
-    );
-    let first_line =
-        simulator.0.stdout.take().and_then(|output| BufReader::new(output).lines().next());
-    let target = first_line.context("the simulator did not start")??;
+    let simulator = Simulator::start(&trueup, vendor, |serve| serve)?;
 
     let path = std::env::var_os("PATH").unwrap_or_default();
     let path =
@@ -37,14 +25,9 @@ pub(crate) fn run(vendor: &str) -> Result<()> {
     let mut check = command(bin.join("python"));
     check.arg("check.py").current_dir(folder).env("PATH", path).stdin(Stdio::null());
     tools::run(
-        check.env("TRUEUP_TARGET", target).env("TRUEUP", trueup).env("TRUEUP_PEERS_DIR", scratch),
+        check
+            .env("TRUEUP_TARGET", &simulator.target)
+            .env("TRUEUP", trueup)
+            .env("TRUEUP_PEERS_DIR", scratch),
     )
-}
-
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        drop(self.0.kill().and_then(|()| self.0.wait()));
-    }
 }

@@ -14,12 +14,12 @@ pub trait Session: Send + Sync {
     fn read(&self, read: &Read) -> Result<Live>;
 
     /// Reads resources of one [collection](Location::collection) with fewer requests than `read`
-    /// would take, making one request at a time. It keeps nothing for a later call.
+    /// would take, making one request at a time. It keeps no resource for a later call.
     ///
-    /// There is one answer for each of `reads`: just what `read` would give, or `None` to leave
-    /// that resource to `read`. So is any that seems absent, and all of them after an error.
-    fn read_many(&self, reads: &[Read]) -> Result<Vec<Option<Live>>> {
-        let _ = reads;
+    /// As each turns up, `found` gets its position in `reads` and just what `read` would give.
+    /// The host leaves all the others to `read`, even after an error, and any that seems absent.
+    fn read_many(&self, reads: &[Read], found: &mut dyn FnMut(usize, Live)) -> Result<()> {
+        let _ = (reads, found);
         Err(Error::unsupported("reading in bulk"))
     }
 

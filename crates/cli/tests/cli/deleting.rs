@@ -109,6 +109,36 @@ fn prune_follows_references_out_of_its_scope_and_back() {
 }
 
 #[test]
+fn prune_lists_just_the_groups_that_references_lead_to() {
+    let (folder, simulator) = Folder::with_simulator("azure");
+    create(&folder, ["a", "b", "c", "unrelated"].map(group));
+    let firewalls = ["used", "stray"].map(|name| firewall("c", name));
+    create(&folder, firewalls.clone());
+    let network = format!("{GROUPS}/b/providers/Microsoft.Network/virtualNetworks/n");
+    let (used, _) = firewalls[0].split_once('?').unwrap();
+    let subnet = json!({"addressPrefix": "10.0.0.0/24", "networkSecurityGroup": {"id": used}});
+    let properties = json!({
+        "addressSpace": {"addressPrefixes": ["10.0.0.0/16"]},
+        "subnets": [{"name": "s", "properties": subnet}],
+    });
+    let mut seed = in_east(format!("{network}?api-version=2024-03-01"));
+    seed["config"]["properties"] = properties;
+    folder.file("seed.txt", json!({"resources": [seed]}).to_string());
+    folder.run("apply targets.json seed.txt --yes").exits(0);
+
+    let mut user =
+        in_east(format!("{GROUPS}/a/providers/Microsoft.Test/things/t?api-version=2024-01-01"));
+    user["config"]["properties"] = json!({"subnet": {"id": format!("{network}/subnets/s")}});
+    let manifest = json!({"resources": [user], "scopes": [{"uri": format!("{GROUPS}/c")}]});
+    simulator.take_exchanges();
+    folder.file("site.yaml", manifest.to_string());
+    let plan = folder.run("plan . --prune --format json").exits(0).json();
+    assert_eq!(plan["summary"]["delete"], 1, "{plan:#}");
+    assert!(plan["resources"][1]["uri"].as_str().unwrap().contains("/stray?"));
+    assert!(!simulator.take_exchanges().iter().any(|it| it.path.contains("unrelated")));
+}
+
+#[test]
 fn out_and_undo_replace_no_file_of_the_users() {
     let (folder, simulator) = Folder::with_simulator("azure");
     let manifest = json!({"resources": [in_east(group("g"))]}).to_string();

@@ -43,10 +43,15 @@ fn library(name: &str) -> Vec<u8> {
 
 /// Applies one change through the faulty plugin.
 fn with_fault(fault: &str) -> Ran {
+    through_faulty("apply --yes", "resources: [{uri: /thing, config: {a: new, b: new}}]", fault)
+}
+
+fn through_faulty(command: &str, manifest: &str, fault: &str) -> Ran {
     let folder = Folder::new();
-    let manifest = "targets: {t: {plugin: faulty, url: 'https://127.0.0.1:1'}}\nresources: [{uri: /thing, config: {a: new, b: new}}]";
-    folder.file("site.yaml", manifest).file("faulty.so", library("faulty"));
-    Ran::of(folder.command("apply site.yaml --yes --plugin-path faulty.so").env("FAULT", fault), "")
+    let targets = "targets: {t: {plugin: faulty, url: 'https://127.0.0.1:1'}}";
+    folder.file("site.yaml", format!("{targets}\n{manifest}")).file("faulty.so", library("faulty"));
+    let mut command = folder.command(&format!("{command} site.yaml --plugin-path faulty.so"));
+    Ran::of(command.env("FAULT", fault), "")
 }
 
 #[test]
@@ -134,6 +139,30 @@ fn a_write_that_does_not_stick_is_reported_even_if_the_plugin_panics_on_its_way_
 }
 
 #[test]
+fn what_a_bulk_read_leaves_out_or_calls_absent_gets_a_read_of_its_own() {
+    let resources = ["/a", "/b", "/c"].map(|uri| json!({"uri": uri, "config": {"a": "new"}}));
+    let manifest = format!("resources: {}", json!(resources));
+    for (fault, first) in [("", "none"), ("read-many", "update")] {
+        let plan = through_faulty("plan --format json", &manifest, fault).exits(0).json();
+        assert_eq!(
+            [0, 1, 2].map(|at| &plan["resources"][at]["action"]),
+            [first, "update", "update"]
+        );
+    }
+}
+
+#[test]
+fn a_prune_follows_references_through_a_plugin_that_cannot_list_by_id() {
+    let manifest = "resources: [{uri: /thing}]\nscopes: [{uri: /scope}]";
+    let plan = through_faulty("plan --prune --format json", manifest, "").exits(0).json();
+    assert_eq!(plan["summary"]["delete"], 1);
+    assert_eq!(
+        [&plan["resources"][1]["uri"], &plan["unmanaged"][0]["uri"]],
+        ["/scope/stray", "/scope/used"]
+    );
+}
+
+#[test]
 fn a_plugin_built_for_interface_1_0_0_and_protocol_1_still_works() {
     const GROUPS: &str = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups";
     let (folder, simulator) = Folder::with_simulator("azure");
@@ -158,4 +187,9 @@ fn a_plugin_built_for_interface_1_0_0_and_protocol_1_still_works() {
     assert_eq!(live["tags"], json!({"since": "2020", "team": "b"}));
     let imported = run(&format!("import . --target lab --uri {GROUPS}")).exits(0).out;
     assert!(imported.contains("team: b"), "{imported}");
+
+    // It is asked about overlaps a pair at a time.
+    let group = json!({"uri": format!("{GROUPS}/g")});
+    folder.file("site.yaml", json!({"resources": [group, group]}).to_string());
+    assert_eq!(run("plan . --format json").exits(0).json()["summary"]["none"], 2);
 }

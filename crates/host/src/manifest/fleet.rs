@@ -1,5 +1,6 @@
 //! All of a manifest's targets, and which of them an entry is meant for.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use trueup_engine::form::{Form, Fragment, one_or_many, suggest};
@@ -23,7 +24,8 @@ pub(super) struct Member {
     pub target: Option<Target>,
 }
 
-pub(super) struct Fleet(pub Vec<Member>);
+/// The targets, and the position of each name.
+pub(super) struct Fleet(pub Vec<Member>, HashMap<String, usize>);
 
 impl Fleet {
     pub(super) fn read(
@@ -58,7 +60,9 @@ impl Fleet {
             }
             member
         };
-        Self(targets.into_iter().map(read).collect())
+        let members: Vec<_> = targets.into_iter().map(read).collect();
+        let positions = members.iter().map(|member| member.name.clone()).zip(0..).collect();
+        Self(members, positions)
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
@@ -68,7 +72,8 @@ impl Fleet {
     /// Whether an entry names only targets that exist and were not selected. It is then not read.
     pub(super) fn passes_over(&self, entry: Node<'_>) -> bool {
         let is_left_out = |name: &str| {
-            self.0.iter().any(|it| it.name == name && it.vendor.is_some() && it.variables.is_none())
+            let member = self.1.get(name).map(|at| &self.0[*at]);
+            member.is_some_and(|it| it.vendor.is_some() && it.variables.is_none())
         };
         !may_be_selected(entry, &|name| !is_left_out(name))
     }
@@ -112,18 +117,19 @@ impl Fleet {
             }
             return Vec::new();
         };
-        let mut chosen = Vec::new();
+        let (mut chosen, mut seen) = (Vec::new(), HashSet::new());
         for name in form.texts(written, "`target`") {
-            let glob = Glob::new(name.text());
-            let matching: Vec<_> =
-                (0..self.0.len()).filter(|target| glob.matches(&self.0[*target].name)).collect();
+            let matching = if name.text().contains('*') {
+                let glob = Glob::new(name.text());
+                (0..self.0.len()).filter(|target| glob.matches(&self.0[*target].name)).collect()
+            } else {
+                Vec::from_iter(self.1.get(name.text()).copied())
+            };
             if matching.is_empty() {
                 let problem = name.problem(format!("there is no target `{}`", name.text()));
                 form.report(problem.help(suggest(name.text(), self.names())));
             }
-            for target in matching {
-                chosen.extend(Some(target).filter(|target| !chosen.contains(target)));
-            }
+            chosen.extend(matching.into_iter().filter(|target| seen.insert(*target)));
         }
         chosen
     }

@@ -22,11 +22,11 @@ struct Need {
 
 /// Creates and updates come before deletes, and deletes go in reverse. Within that, what a
 /// resource depends on, lies in or refers to decides, then its tier, then its place in the files.
-pub(super) fn order(entries: &[Entry], references: &[Vec<String>]) -> Order {
+pub(super) fn order(entries: &[Entry], references: &[&[String]]) -> Order {
     let by_id = by_id(entries);
     let mut needs = vec![Vec::new(); entries.len()];
     for (index, entry) in entries.iter().enumerate() {
-        let ids = entry.resource.location.parents.iter().chain(&references[index]);
+        let ids = entry.resource.location.parents.iter().chain(references[index]);
         let inferred = ids.filter_map(|id| by_id.get(&(entry.target, id))).flatten();
         let inferred = inferred
             .filter(|other| entries[**other].resource.is_absent == entry.resource.is_absent);

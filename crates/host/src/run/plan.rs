@@ -22,22 +22,24 @@ use crate::{
 /// What has to change. It stays logged in to its targets until it is applied or dropped.
 pub struct Plan<'m> {
     run: Run<'m>,
-    /// With secrets that no rule knows still in it, so that changes can be told apart.
-    found: Vec<ResourceReport>,
-    /// For each delete, the configuration that goes.
-    deleted: Vec<Value>,
+    planned: AllPlanned,
     order: Order,
     report: Report,
 }
 
 /// What a plan keeps of an assessment. The write is made again from a fresh read.
 pub(super) struct Planned {
+    /// With secrets that no rule knows still in it, so that changes can be told apart.
     pub report: ResourceReport,
     /// The ids that the write refers to, and on a target with scopes those that `have` does.
     pub references: Vec<String>,
     pub live_references: Vec<String>,
+    /// For a delete, the configuration that goes.
     deleted: Value,
 }
+
+/// By entry. Boxed, because a large estate's would otherwise be copied from list to list.
+type AllPlanned = Vec<Box<Planned>>;
 
 impl From<Assessment> for Planned {
     fn from(Assessment { report, references, deleted, .. }: Assessment) -> Self {
@@ -59,19 +61,19 @@ impl Manifest {
             planned.push(its_plan);
         }
 
-        let (mut found, mut references, mut deleted) = (Vec::new(), Vec::new(), Vec::new());
-        for planned in planned {
-            found.push(planned.report);
-            references.push(planned.references);
-            deleted.push(planned.deleted);
-        }
+        let references: Vec<_> = planned.iter().map(|it| &*it.references).collect();
+        let order = order(&run.entries, &references);
         let report =
-            Report { unmanaged: survey.unmanaged, ..run.report(found.clone(), survey.notes) };
-        Plan { order: order(&run.entries, &references), run, found, deleted, report }
+            Report { unmanaged: survey.unmanaged, ..run.report(reports(&planned), survey.notes) };
+        Plan { run, planned, order, report }
     }
 }
 
-fn assess_all(run: &Run<'_>, scopes: &[Vec<&Scope>]) -> Vec<Planned> {
+fn reports(planned: &AllPlanned) -> Vec<ResourceReport> {
+    planned.iter().map(|it| it.report.clone()).collect()
+}
+
+fn assess_all(run: &Run<'_>, scopes: &[Vec<&Scope>]) -> AllPlanned {
     let (total, done) = (run.entries.len(), AtomicUsize::new(0));
     run.read_each(&Vec::from_iter(0..total), |entry, reading| {
         let Entry { target, resource, .. } = &run.entries[entry];
@@ -80,7 +82,7 @@ fn assess_all(run: &Run<'_>, scopes: &[Vec<&Scope>]) -> Vec<Planned> {
             planned.live_references = run.references(*target, resource, &reading);
         }
         run.options.emit(Event::Read { done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
-        planned
+        Box::new(planned)
     })
 }
 
@@ -122,7 +124,8 @@ impl Plan<'_> {
 
     /// The plan as it can be kept in a file.
     pub fn save(&self) -> SavedPlan {
-        let writes = (0..self.found.len()).filter(|entry| self.found[*entry].action.is_write());
+        let writes =
+            (0..self.planned.len()).filter(|entry| self.planned[*entry].report.action.is_write());
         let writes = writes.map(|entry| self.saved_write(entry)).collect();
         SavedPlan::new(&self.run.manifest.sources, &self.run.options, self.report.summary(), writes)
     }
@@ -133,7 +136,7 @@ impl Plan<'_> {
         let mut by_name: HashMap<_, Vec<usize>> = HashMap::new();
         // Last first, so that popping takes the writes to one URI before the unchanged, in order.
         let (writes, others): (Vec<_>, Vec<_>) =
-            (0..self.found.len()).partition(|it| self.found[*it].action.is_write());
+            (0..self.planned.len()).partition(|it| self.planned[*it].report.action.is_write());
         for entry in writes.into_iter().chain(others).rev() {
             let SavedWrite { target, uri, .. } = self.saved_write(entry);
             by_name.entry((target, uri)).or_default().push(entry);
@@ -143,7 +146,10 @@ impl Plan<'_> {
             match by_name.get_mut(&(write.target.clone(), write.uri.clone())).and_then(Vec::pop) {
                 Some(entry) => {
                     reviewed.insert(entry, write.moves(&self.saved_write(entry)));
-                    self.found[entry].warnings.extend(write.unchecked_paths().map(not_checked));
+                    self.planned[entry]
+                        .report
+                        .warnings
+                        .extend(write.unchecked_paths().map(not_checked));
                 }
                 None => notes.push(Note {
                     target: write.target.clone(),
@@ -156,10 +162,10 @@ impl Plan<'_> {
             }
         }
         let is_stale = !notes.is_empty() || reviewed.values().any(|moves| !moves.is_empty());
-        for (entry, found) in self.found.iter_mut().enumerate() {
-            confine(found, reviewed.get(&entry), is_stale);
+        for (entry, planned) in self.planned.iter_mut().enumerate() {
+            confine(&mut planned.report, reviewed.get(&entry), is_stale);
         }
-        self.report.resources = self.run.report(self.found.clone(), Vec::new()).resources;
+        self.report.resources = self.run.report(reports(&self.planned), Vec::new()).resources;
         self.report.notes.extend(notes);
     }
 
@@ -173,17 +179,23 @@ impl Plan<'_> {
     /// Each resource is read again just before it is written, and is left alone if it would now
     /// need a change that the plan did not show. What depends on a failed resource is skipped.
     pub fn apply(self) -> Report {
-        let mut applied = roll_out(&self.run, &self.order, self.found);
+        let found = self.planned.into_iter().map(|it| it.report).collect();
+        let mut applied = roll_out(&self.run, &self.order, found);
         applied.notes.splice(0..0, self.report.notes.into_iter().filter(|note| note.is_error));
         Report { unmanaged: self.report.unmanaged, ..applied }
     }
 
     fn writes(&self) -> impl Iterator<Item = usize> {
-        self.order.sequence.iter().copied().filter(|entry| self.found[*entry].action.is_write())
+        self.order
+            .sequence
+            .iter()
+            .copied()
+            .filter(|entry| self.planned[*entry].report.action.is_write())
     }
 
     fn saved_write(&self, entry: usize) -> SavedWrite {
-        let (mut report, secrets) = (self.found[entry].clone(), &self.run.manifest.secrets);
+        let (mut report, secrets) =
+            (self.planned[entry].report.clone(), &self.run.manifest.secrets);
         report.hide(secrets);
         let saved = |mut value: Value| {
             secrets.hide_in(&mut value);
@@ -202,7 +214,7 @@ impl Plan<'_> {
                 .flatten()
                 .map(|request| saved(json!(request)))
                 .collect(),
-            deletes: saved(self.deleted[entry].clone()),
+            deletes: saved(self.planned[entry].deleted.clone()),
             contents: report.contents,
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Serialize, Serializer};
 use trueup_engine::{Doc, Shape};
 use trueup_sdk::{Live, Read};
 
@@ -31,11 +32,16 @@ impl Run<'_> {
     ) -> Vec<R> {
         let readers = self.manifest.targets[target].readers;
         let in_bulk = parallel::map(&collections(resources), readers, |positions| {
-            let reads: Vec<_> = positions.iter().map(|at| request(resources[*at])).collect();
-            let found =
-                (!self.options.is_stopped()).then(|| self.sessions[target].read_many(&reads));
-            let found = positions.iter().zip(found.flatten().unwrap_or_default());
-            Vec::from_iter(found.filter_map(|(at, live)| Some((*at, work(*at, parse(live?))))))
+            let mut results = BTreeMap::new();
+            let reads = Reads(positions.iter().map(|at| resources[*at]).collect());
+            if !self.options.is_stopped() {
+                self.sessions[target].read_many(reads, |position, live| {
+                    if let Some(&at) = positions.get(position) {
+                        results.entry(at).or_insert_with(|| work(at, parse(live)));
+                    }
+                });
+            }
+            results
         });
         let mut results: Vec<_> = resources.iter().map(|_| None).collect();
         in_bulk.into_iter().flatten().for_each(|(at, result)| results[at] = Some(result));
@@ -57,6 +63,15 @@ fn collections(resources: &[&Resource]) -> Vec<Vec<usize>> {
         }
     }
     collections.into_values().filter(|positions| positions.len() > 1).collect()
+}
+
+/// Written as a list of requests, without ever holding them all.
+struct Reads<'r>(Vec<&'r Resource>);
+
+impl Serialize for Reads<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter().copied().map(request))
+    }
 }
 
 fn request(resource: &Resource) -> Read {

@@ -1,12 +1,14 @@
 //! A plugin's session with one target, and the services that the host lends to it.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use trueup_sdk::boundary::{Caller, Reply, Service, decode, operation, reply};
+use trueup_sdk::boundary::{Caller, Found, Reply, Service, decode, operation, reply};
 use trueup_sdk::{Error, ErrorKind, HttpRequest, HttpResponse, Live, Read, Result};
 
 use crate::http::Http;
@@ -28,6 +30,8 @@ struct Services {
     options: Options,
     secrets: Arc<Secrets>,
     notes: Mutex<Vec<String>>,
+    /// Where the results of each bulk read that is under way go.
+    bulk_reads: Mutex<HashMap<u64, SyncSender<Found>>>,
 }
 
 impl<'m> Session<'m> {
@@ -38,6 +42,7 @@ impl<'m> Session<'m> {
             options: options.clone(),
             secrets: Arc::clone(secrets),
             notes: Mutex::default(),
+            bulk_reads: Mutex::default(),
         };
         Self { target, services: Arc::new(services), plugin: OnceLock::new() }
     }
@@ -49,17 +54,26 @@ impl<'m> Session<'m> {
         Ok(live)
     }
 
-    /// An answer for each read, if the plugin gives just that.
-    pub(super) fn read_many(&self, reads: &[Read]) -> Option<Vec<Option<Live>>> {
-        let answer = self.plugin().ok()?.call_with_bytes(operation::READ_MANY, &reads, &[]);
-        let (found, bodies): (Vec<Option<(usize, Live)>>, _) = answer.ok()?;
-        let mut rest = &bodies[..];
-        let unpack = |found: Option<(usize, Live)>| {
-            let (length, mut live) = found?;
-            live.body = Some(rest.split_off(..length)?.to_vec());
-            Some(live)
+    /// Gives `take` what a bulk read finds, while the plugin goes on reading. A failure leaves
+    /// the rest to single reads, which say what is wrong.
+    pub(super) fn read_many(
+        &self,
+        reads: impl Serialize + Send,
+        mut take: impl FnMut(usize, Live),
+    ) {
+        static CALLS: AtomicU64 = AtomicU64::new(0);
+        let Ok(plugin) = self.plugin() else { return };
+        let (call, (sender, received)) = (CALLS.fetch_add(1, Ordering::Relaxed), sync_channel(1));
+        self.services.bulk_reads().insert(call, sender);
+        let hang_up = || drop(self.services.bulk_reads().remove(&call));
+        let ask = move || {
+            drop(plugin.call::<()>(operation::READ_MANY, &(call, reads)));
+            hang_up();
         };
-        (found.len() == reads.len()).then(|| found.into_iter().map(unpack).collect())
+        std::thread::scope(|scope| match std::thread::Builder::new().spawn_scoped(scope, ask) {
+            Ok(_) => received.into_iter().for_each(|found: Found| found.unpack(&mut take)),
+            Err(_) => hang_up(),
+        });
     }
 
     pub(super) fn call<T: DeserializeOwned>(
@@ -104,6 +118,10 @@ impl Services {
         }
     }
 
+    fn bulk_reads(&self) -> MutexGuard<'_, HashMap<u64, SyncSender<Found>>> {
+        self.bulk_reads.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn note(&self, message: String) {
         self.notes.lock().unwrap_or_else(PoisonError::into_inner).push(message);
     }
@@ -141,6 +159,11 @@ impl Service for Lent {
                 }
                 let response = response?;
                 return Ok((reply(&response)?.0, response.body));
+            }
+            operation::FOUND => {
+                let found = Found::receive(json, bytes)?;
+                let sender = self.0.bulk_reads().get(&found.call).cloned();
+                drop(sender.map(|sender| sender.send(found)));
             }
             operation::SLEEP if options.sleep(decode(json)?) => {}
             operation::SLEEP => return Err(Error::of_kind(ErrorKind::NoReply, STOPPED)),

@@ -4,8 +4,8 @@ use abi_stable::std_types::{ROption, RResult, RSlice, RStr, RString};
 use trueup_abi::{EndpointBox, Message, Table};
 
 use super::endpoint::{Caller, Reply, Service, answered, decode, encode, message, reply, serve};
-use super::operation;
-use crate::{Declared, Error, Field, Host, Live, Plugin, Read, Result, Session, Side, Write};
+use super::{Found, operation};
+use crate::{Declared, Error, Field, Host, Plugin, Result, Session, Side, Write};
 
 pub(super) fn table<P: Plugin>() -> Table {
     Table { call: call::<P>, normalise: normalise::<P>, connect: connect::<P> }
@@ -32,7 +32,11 @@ extern "C" fn connect<P: Plugin>(
     json: RSlice<'_, u8>,
     host: EndpointBox,
 ) -> RResult<EndpointBox, RString> {
-    answered(|| Ok(serve(P::default().connect(&decode(&json)?, Host(Caller::new(host)))?)))
+    answered(|| {
+        let host = Caller::new(host);
+        let session = P::default().connect(&decode(&json)?, Host(host.clone()))?;
+        Ok(serve(Connected { session, host }))
+    })
 }
 
 fn answer_offline(plugin: &impl Plugin, operation: &str, json: &[u8]) -> Result<Reply> {
@@ -63,33 +67,28 @@ fn answer_offline(plugin: &impl Plugin, operation: &str, json: &[u8]) -> Result<
     }
 }
 
-impl Service for Box<dyn Session> {
+struct Connected {
+    session: Box<dyn Session>,
+    host: Caller,
+}
+
+impl Service for Connected {
     fn answer(&self, operation: &str, json: &[u8], _: &[u8]) -> Result<Reply> {
+        let Self { session, host } = self;
         match operation {
             operation::READ => {
-                let live = self.read(&decode(json)?)?;
+                let live = session.read(&decode(json)?)?;
                 Ok((encode(&(live.body.is_some(), &live))?, live.body.unwrap_or_default()))
             }
-            operation::READ_MANY => {
-                let (found, mut bodies) =
-                    (self.read_many(&decode::<Vec<Read>>(json)?)?, Vec::new());
-                let pack = |live: Option<Live>| {
-                    let mut live = live?;
-                    let body = live.body.take()?;
-                    bodies.extend_from_slice(&body);
-                    Some((body.len(), live))
-                };
-                let found: Vec<_> = found.into_iter().map(pack).collect();
-                Ok((encode(&found)?, bodies))
-            }
-            operation::WRITE => reply(&self.write(&decode(json)?)?),
-            operation::WRITE_ALL => reply(&self.write_all(&decode::<Vec<Write>>(json)?)),
-            operation::VALIDATE => reply(&self.validate(&decode::<Vec<Write>>(json)?)?),
-            operation::LIST => reply(&self.list(decode::<Option<String>>(json)?.as_deref())?),
-            operation::LIST_AMONG => reply(&self.list_among(&decode::<Vec<String>>(json)?)?),
-            operation::FINISH => reply(&self.finish()?),
+            operation::READ_MANY => reply(&Found::relay(json, &**session, host)?),
+            operation::WRITE => reply(&session.write(&decode(json)?)?),
+            operation::WRITE_ALL => reply(&session.write_all(&decode::<Vec<Write>>(json)?)),
+            operation::VALIDATE => reply(&session.validate(&decode::<Vec<Write>>(json)?)?),
+            operation::LIST => reply(&session.list(decode::<Option<String>>(json)?.as_deref())?),
+            operation::LIST_AMONG => reply(&session.list_among(&decode::<Vec<String>>(json)?)?),
+            operation::FINISH => reply(&session.finish()?),
             operation::CLOSE => {
-                self.close();
+                session.close();
                 reply(&())
             }
             _ => Err(Error::unsupported(&format!("the operation `{operation}`"))),

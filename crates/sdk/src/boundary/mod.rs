@@ -5,11 +5,13 @@
 
 mod adapter;
 mod endpoint;
+mod found;
 mod guard;
 
 use abi_stable::library::{CheckTypeLayout, LibHeader, RootModuleResult};
 use abi_stable::prefix_type::PrefixTypeTrait;
 pub use endpoint::{Caller, Reply, Service, decode, reply, serve};
+pub use found::Found;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use trueup_abi::TableRef;
@@ -34,7 +36,7 @@ pub mod operation {
 
     // Answered by a session.
     pub const READ: &str = "read";
-    /// Answered with each body's length and its `Live`, and the bodies end to end as the bytes.
+    /// Takes a number for the call, and the reads. Its results go to the host through `FOUND`.
     pub const READ_MANY: &str = "read-many";
     pub const WRITE: &str = "write";
     pub const WRITE_ALL: &str = "write-all";
@@ -46,6 +48,7 @@ pub mod operation {
 
     // Answered by the host.
     pub const SEND: &str = "send";
+    pub const FOUND: &str = "found";
     pub const SLEEP: &str = "sleep";
     pub const PROGRESS: &str = "progress";
     pub const NOTE: &str = "note";

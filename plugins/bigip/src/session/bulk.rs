@@ -1,52 +1,59 @@
 //! Answering many reads from a collection's pages, or from the objects that hold them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use serde_json::value::RawValue;
-use trueup_sdk::{Live, Read, Result};
+use trueup_sdk::{HttpRequest, Live, Read, Result};
 
-use super::client::Client;
+use super::client::{Client, Repeat};
 use super::pages::{OBJECTS_PER_REQUEST, Page, path_of};
-use super::read::{Reader, Relatives};
+use super::read::{Parents, Reader, Relatives, expanded};
 use crate::element;
 use crate::object::Object;
 
 impl Reader {
     /// `reads` are of one collection, and of its objects' subcollections.
-    pub(super) fn read_many(&self, client: &Client, reads: &[Read]) -> Result<Vec<Option<Live>>> {
+    pub(super) fn read_many(
+        &self,
+        client: &Client,
+        reads: &[Read],
+        found: &mut dyn FnMut(usize, Live),
+    ) -> Result<()> {
         let objects = reads.iter().map(|read| Object::parse(&read.location.uri));
         let objects = objects.collect::<Result<Vec<_>>>()?;
-        let Some(Object { collection, .. }) = objects.first() else { return Ok(Vec::new()) };
-        let mut by_outermost = BTreeMap::<_, Vec<_>>::new();
+        let Some(Object { collection, .. }) = objects.first() else { return Ok(()) };
+        let mut by_outermost = HashMap::<_, Vec<_>>::new();
         for (at, object) in objects.iter().enumerate() {
             by_outermost.entry(&*object.name).or_default().push(at);
         }
 
-        let mut found =
-            self.pages.read(client, collection, by_outermost.keys().copied().collect())?;
-        for (name, positions) in &by_outermost {
-            if positions.len() >= OBJECTS_PER_REQUEST && !found.contains_key(name) {
-                // If this fails, each entry's own read says why, or does better.
-                let body = self.expanded(client, &Object::new(collection, name)).ok().flatten();
-                let body = body.and_then(|body| serde_json::from_slice(&body).ok());
-                found.extend(body.map(|body| (*name, body)));
-            }
-        }
         self.learn_partitions(client, objects.iter().filter_map(Object::partition))?;
 
-        let (mut answers, mut relatives) = (vec![None; reads.len()], Relatives::default());
-        for (name, positions) in by_outermost {
-            let Some(outermost) = found.get(name) else { continue };
-            relatives.outermost = Some(outermost.get().as_bytes());
+        let mut parents = Parents::new();
+        let mut answer = |name: &str, outermost: &RawValue| {
             let mut entries = Entries { outermost, by_subcollection: HashMap::new() };
-            for at in positions {
+            for &at in &by_outermost[name] {
                 let Some(body) = entries.find(&objects[at].inside) else { continue };
-                let body = Some(body.get().into());
-                answers[at] =
-                    Some(self.live(client, &reads[at], &objects[at], body, &mut relatives)?);
+                let (body, outermost) = (Some(body.get().into()), Some(outermost.get().as_bytes()));
+                let relatives = Relatives { outermost, parents: &mut parents };
+                found(at, self.live(client, &reads[at], &objects[at], body, relatives)?);
+            }
+            Ok(())
+        };
+        let wanted = by_outermost.keys().copied().collect();
+        for name in self.pages.read(client, collection, wanted, &mut answer)? {
+            // A holder that is too slow to read is not asked for again: its entries may do better.
+            if by_outermost[name].len() >= OBJECTS_PER_REQUEST
+                && let Ok(reply) = client.send(
+                    &HttpRequest::new("GET", &expanded(&Object::new(collection, name))),
+                    Repeat::Never,
+                )
+                && let Ok(holder) = serde_json::from_slice(&reply.body)
+            {
+                answer(name, holder)?;
             }
         }
-        Ok(answers)
+        Ok(())
     }
 }
 

@@ -106,8 +106,8 @@ impl Session for Device {
         self.reader.read(&self.client, read)
     }
 
-    fn read_many(&self, reads: &[Read]) -> Result<Vec<Option<Live>>> {
-        self.reader.read_many(&self.client, reads)
+    fn read_many(&self, reads: &[Read], found: &mut dyn FnMut(usize, Live)) -> Result<()> {
+        self.reader.read_many(&self.client, reads, found)
     }
 
     fn list_among(&self, ids: &[String]) -> Result<Vec<Listed>> {

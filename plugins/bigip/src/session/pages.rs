@@ -40,16 +40,17 @@ struct Identity {
 }
 
 impl Pages {
-    /// Those of the `wanted` paths that turn up, each with its subcollections. Paging stops when
-    /// single reads would be cheaper or a page fails, and an object may move to a page that has
-    /// been read. So one that is missing here may well exist.
+    /// Gives `found` those of the `wanted` paths that turn up, each with its subcollections, and
+    /// returns the rest. Paging stops when single reads would be cheaper or a page fails, and an
+    /// object may move to a page that has been read. So one that is left may well exist.
     pub(super) fn read<'w>(
         &self,
         client: &Client,
         collection: &str,
         mut wanted: HashSet<&'w str>,
-    ) -> Result<HashMap<&'w str, Box<RawValue>>> {
-        let (mut found, mut skip) = (HashMap::new(), 0);
+        mut found: impl FnMut(&'w str, &RawValue) -> Result<()>,
+    ) -> Result<HashSet<&'w str>> {
+        let mut skip = 0;
         let budget = wanted.len() * OBJECTS_PER_REQUEST;
         let mut size = lock(&self.0).get(collection).copied().unwrap_or(PAGE);
         let mut is_worth_it = budget >= PAGE;
@@ -73,7 +74,7 @@ impl Pages {
             };
             for item in &items {
                 let path = path_of(item).and_then(|path| wanted.take(&*path));
-                found.extend(path.map(|path| (path, (*item).to_owned())));
+                path.map(|path| found(path, item)).transpose()?;
             }
             skip += items.len();
             let has_more = total_items.map_or(items.len() == size, |total| total > skip);
@@ -84,7 +85,7 @@ impl Pages {
                 && skip < budget
                 && left <= wanted.len() * OBJECTS_PER_REQUEST;
         }
-        Ok(found)
+        Ok(wanted)
     }
 }
 

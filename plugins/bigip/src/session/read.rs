@@ -6,6 +6,7 @@ use std::sync::Mutex;
 
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 use trueup_sdk::{Error, Live, Notice, Read, Result};
 
 use super::client::Client;
@@ -51,13 +52,14 @@ struct Glance {
 }
 
 /// What is at hand of the objects that a read looks at besides its own.
-#[derive(Default)]
 pub(super) struct Relatives<'r> {
     /// The body of the outermost object that holds it.
     pub outermost: Option<&'r [u8]>,
-    /// By URI.
-    parents: HashMap<String, Option<Value>>,
+    pub parents: &'r mut Parents,
 }
+
+/// What objects have their defaults from, by URI.
+pub(super) type Parents = HashMap<String, Option<Value>>;
 
 impl Relatives<'_> {
     fn parent(&mut self, client: &Client, parent: &Object) -> Result<Option<&Value>> {
@@ -72,12 +74,14 @@ impl Relatives<'_> {
 impl Reader {
     pub(super) fn read(&self, client: &Client, read: &Read) -> Result<Live> {
         let object = &Object::parse(&read.location.uri)?;
-        let body = self.expanded(client, object)?;
-        self.live(client, read, object, body, &mut Relatives::default())
-    }
-
-    pub(super) fn expanded(&self, client: &Client, object: &Object) -> Result<Option<Vec<u8>>> {
-        self.presence.find(client, &format!("{}?expandSubcollections=true", object.uri()))
+        let body = self.presence.find(client, &expanded(object))?;
+        self.live(
+            client,
+            read,
+            object,
+            body,
+            Relatives { outermost: None, parents: &mut Parents::new() },
+        )
     }
 
     /// An object's body, with what its surroundings add.
@@ -87,7 +91,7 @@ impl Reader {
         read: &Read,
         object: &Object,
         body: Option<Vec<u8>>,
-        relatives: &mut Relatives<'_>,
+        mut relatives: Relatives<'_>,
     ) -> Result<Live> {
         let mut live = Live::default();
         live.body = body;
@@ -167,10 +171,11 @@ impl Reader {
     ) -> Result<()> {
         let mut known = lock(&self.partitions);
         let unknown = names.filter(|name| !known.contains_key(*name)).collect();
-        for (name, body) in self.pages.read(client, "auth/partition", unknown)? {
+        let learn = |name: &str, body: &RawValue| {
             known.insert(name.to_owned(), parse(Some(body.get().as_bytes()))?);
-        }
-        Ok(())
+            Ok(())
+        };
+        self.pages.read(client, "auth/partition", unknown, learn).map(drop)
     }
 
     pub(super) fn partition(&self, client: &Client, name: &str) -> Result<Partition> {
@@ -183,6 +188,11 @@ impl Reader {
         known.insert(name.to_owned(), partition.clone());
         Ok(partition)
     }
+}
+
+/// The URI that shows an object with its subcollections.
+pub(super) fn expanded(object: &Object) -> String {
+    format!("{}?expandSubcollections=true", object.uri())
 }
 
 pub(super) fn parse<T: Default + for<'de> Deserialize<'de>>(body: Option<&[u8]>) -> Result<T> {

@@ -222,7 +222,8 @@ fn an_object_that_moves_between_pages_is_not_taken_for_absent() {
 fn a_stopped_run_reads_no_further_page() {
     let lab = Arc::new(with_pools(0..150));
     let stop = |_: &Lab, options: &Options| options.stop.store(true, Ordering::Relaxed);
-    assert_eq!(plan_meddling(&lab, &manifest(&pools(0..150)), stop)["summary"]["error"], 150);
+    let summary = &plan_meddling(&lab, &manifest(&pools(0..150)), stop)["summary"];
+    assert_eq!([&summary["none"], &summary["error"]], [100, 50]);
     assert_eq!(count(&sent(&lab), "GET /mgmt/tm/ltm/pool"), 1);
 }
 

@@ -14,27 +14,30 @@ use crate::tree;
 /// Fewer are read side by side, in the time of one request.
 const MANY: usize = 5;
 
-pub(super) fn resources(client: &Client, reads: &[Read]) -> Result<Vec<Option<Live>>> {
-    let none = || Ok(vec![None; reads.len()]);
+pub(super) fn resources(
+    client: &Client,
+    reads: &[Read],
+    found: &mut dyn FnMut(usize, Live),
+) -> Result<()> {
     let shared = reads.first().and_then(|read| read.location.collection.as_deref());
-    let Some(uri) = shared.filter(|_| reads.len() >= MANY) else { return none() };
+    let Some(uri) = shared.filter(|_| reads.len() >= MANY) else { return Ok(()) };
     // A container that is too slow to read is not asked for again: its entries may do better.
     let reply = client.send(&Request::new("GET", uri, Value::Null), IfLost::Reread)?;
     if reply.status != 200 {
-        return none();
+        return Ok(());
     }
     let (reply, above) = (reply.json()?, Path::parse(uri)?.parent().0.len());
     let mut container = Container { reply: &reply, above, lists: HashMap::new() };
-    let answer = |read: &Read| {
+    for (at, read) in reads.iter().enumerate() {
         let path = Path::parse(&read.location.uri)?;
-        let Some(body) = container.reply_for(&path) else { return Ok(None) };
+        let Some(body) = container.reply_for(&path) else { continue };
         let (body, context) = (body.to_string().into(), Context::decode(&read.location.context));
         let look_up = |tenant: &Path| {
             container.reply_for(tenant).map_or_else(|| read::document(client, tenant), Ok)
         };
-        read::live(&path, Some(body), context, look_up).map(Some)
-    };
-    reads.iter().map(answer).collect()
+        found(at, read::live(&path, Some(body), context, look_up)?);
+    }
+    Ok(())
 }
 
 struct Container<'r> {

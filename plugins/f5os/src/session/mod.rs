@@ -47,8 +47,8 @@ impl Session for Device {
         read::resource(&self.client, read)
     }
 
-    fn read_many(&self, reads: &[Read]) -> Result<Vec<Option<Live>>> {
-        bulk::resources(&self.client, reads)
+    fn read_many(&self, reads: &[Read], found: &mut dyn FnMut(usize, Live)) -> Result<()> {
+        bulk::resources(&self.client, reads, found)
     }
 
     fn write(&self, write: &Write) -> Result<()> {

@@ -92,3 +92,19 @@ fn a_bulk_read_gives_the_verdicts_of_single_reads() {
     }
     assert!(reads(&lab).iter().all(|path| path.contains('=')));
 }
+
+#[test]
+fn a_prune_lists_just_the_parts_that_references_lead_to() {
+    let lab = with_vlans(2);
+    let trunks = json!({"switched-vlan": {"config": {"trunk-vlans": [1]}}});
+    let lag = json!({"name": "up", "config": {"type": "ieee8023adLag"}, "aggregation": trunks});
+    seed(&lab, "PUT", &format!("{INTERFACES}/interface=up"), json!({"interface": [lag]}));
+    let port = format!("{INTERFACES}/interface=1.0/{ETHERNET}/config");
+    seed(&lab, "PATCH", &port, json!({"config": {"openconfig-if-aggregate:aggregate-id": "up"}}));
+
+    let report =
+        lab.prune(&json!({"resources": [{"uri": port}], "scopes": [{"uri": VLANS}]}).to_string());
+    assert_eq!([&report["summary"]["delete"], &report["summary"]["error"]], [1, 0], "{report:#}");
+    assert_eq!(report["resources"][1]["uri"], format!("{VLANS}/vlan=2"));
+    assert!(!reads(&lab).iter().any(|path| path.contains("system") || path.contains("tenants")));
+}

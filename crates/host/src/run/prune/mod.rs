@@ -21,7 +21,7 @@ use crate::{Action, Manifest, Note, Unmanaged};
 #[derive(Default)]
 pub(super) struct Survey {
     /// To be deleted.
-    pub pruned: Vec<(Entry, Planned)>,
+    pub pruned: Vec<(Entry, Box<Planned>)>,
     /// Only to be shown.
     pub unmanaged: Vec<Unmanaged>,
     pub notes: Vec<Note>,
@@ -49,12 +49,13 @@ pub(super) fn scopes_by_target(manifest: &Manifest) -> Vec<Vec<&Scope>> {
 }
 
 /// `planned` is for the manifest's own entries.
-pub(super) fn survey(run: &Run<'_>, scopes: &[Vec<&Scope>], planned: &[Planned]) -> Survey {
+pub(super) fn survey(run: &Run<'_>, scopes: &[Vec<&Scope>], planned: &[Box<Planned>]) -> Survey {
     let entries = run.by_target(0..planned.len());
     let targets: Vec<_> = (0..scopes.len()).filter(|it| !scopes[*it].is_empty()).collect();
     let mut survey = Survey::default();
     let sort = |&target: &usize| {
-        let managed = entries[target].iter().map(|it| (&*run.entries[*it].resource, &planned[*it]));
+        let managed =
+            entries[target].iter().map(|it| (&*run.entries[*it].resource, &*planned[*it]));
         let scopes = &scopes[target];
         let keepers = scopes.iter().copied().filter(|scope| !scope.keep.is_empty()).collect();
         let claim = Claim { target, scopes, keepers, managed: managed.collect() };
@@ -96,7 +97,7 @@ fn survey_target(run: &Run<'_>, claim: &Claim<'_>) -> Result<Survey, String> {
         match verdicts.next() {
             Some(Verdict::Delete(planned)) => {
                 let (target, resource) = (claim.target, Arc::new(stray));
-                survey.pruned.push((Entry { target, resource, depends_on: Vec::new() }, *planned));
+                survey.pruned.push((Entry { target, resource, depends_on: Vec::new() }, planned));
                 continue;
             }
             Some(Verdict::Spare(why)) => {

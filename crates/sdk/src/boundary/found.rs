@@ -1,0 +1,60 @@
+//! What a bulk read has found, on its way to the host a little at a time.
+
+use serde::{Deserialize, Serialize};
+
+use super::endpoint::{Caller, decode};
+use super::operation;
+use crate::{Live, Read, Result, Session};
+
+/// Enough that a message costs little beside its content.
+const FULL: usize = 256 << 10;
+
+/// The message of [`operation::FOUND`].
+#[derive(Default, Serialize, Deserialize)]
+pub struct Found {
+    /// The number that the host gave the bulk read.
+    pub call: u64,
+    /// Each with its position among the reads, and the length of its body.
+    resources: Vec<(usize, usize, Live)>,
+    /// End to end, as the message's bytes.
+    #[serde(skip)]
+    bodies: Vec<u8>,
+}
+
+impl Found {
+    /// Runs a bulk read, and sends on each resource that it finds to exist.
+    pub(super) fn relay(json: &[u8], session: &dyn Session, host: &Caller) -> Result<()> {
+        let (call, reads): (u64, Vec<Read>) = decode(json)?;
+        let mut found = Self { call, ..Self::default() };
+        let outcome = session.read_many(&reads, &mut |position, mut live| {
+            let Some(body) = live.body.take() else { return };
+            found.resources.push((position, body.len(), live));
+            found.bodies.extend(body);
+            if found.bodies.len() >= FULL {
+                found.send(host);
+            }
+        });
+        found.send(host);
+        outcome
+    }
+
+    fn send(&mut self, host: &Caller) {
+        // What does not reach the host, it reads again.
+        drop(host.call_with_bytes::<()>(operation::FOUND, self, &self.bodies));
+        self.resources.clear();
+        self.bodies.clear();
+    }
+
+    pub fn receive(json: &[u8], bytes: &[u8]) -> Result<Self> {
+        Ok(Self { bodies: bytes.to_vec(), ..decode(json)? })
+    }
+
+    /// Gives `take` each resource, with its position among the reads.
+    pub fn unpack(self, mut take: impl FnMut(usize, Live)) {
+        let mut rest = &self.bodies[..];
+        for (position, length, live) in self.resources {
+            let Some(body) = rest.split_off(..length) else { return };
+            take(position, Live { body: Some(body.to_vec()), ..live });
+        }
+    }
+}

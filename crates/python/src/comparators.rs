@@ -23,7 +23,7 @@ impl Comparators for Functions {
         let sides = json!([field.want, field.have]).to_string();
         let answer = Python::attach(|py| {
             let answer = function.call1(py, (sides,)).and_then(|it| it.extract::<String>(py));
-            answer.map_err(|error| format!("the comparator `{name}` raised {error}"))
+            answer.map_err(|error| format!("the comparator `{name}` raised {}", error.value(py)))
         })?;
         Ok(match serde_json::from_str(&answer).map_err(|error| error.to_string())? {
             Value::Null => Answer::Same,

@@ -121,11 +121,13 @@ def test_secrets_are_rotated_on_request_and_no_log_hides_a_task(simulator, play,
         user(),
         user(rotate_secrets=False),
         user(rotate_secrets=True),
+        system({"hostname": "a"}, method="PATCH", rotate_secrets=True, keys_ignore=["hostname"]),
         user() | {"no_log": True},
         vlan("hush-hush", {"no_log": True}),
     ]
     played = play(tasks, "--diff", variables=httpapi(sim))
-    assert played.changed == [True, False, True, False, True]
+    assert played.changed == [True, False, True, False, False, True]
+    assert "`rotate_secrets` does not write what is ignored" in played.words
     assert "`no_log` hides them" in played.words
     assert not any(it in played.words for it in ("cannot be compared", "hush-hush", PASSWORD))
 
@@ -137,6 +139,15 @@ def test_a_refused_password_is_tried_once_and_is_no_absent_resource(simulator, p
     assert "the login got HTTP 401" in result["msg"]
     assert (result["changed"], result["current_config_state"]["current_state"]) == (False, None)
     assert len(sim.take_requests()) == 1
+
+
+def test_only_the_devices_own_404_means_absent(simulator, play, httpapi):
+    variables = httpapi(simulator("f5os", "--fault", "plain-errors"))
+    gone = task(VLAN, state="absent")
+    elsewhere = task(VLAN.replace("=20", "=404"), {"ignore_errors": True}, state="absent")
+    absent, failed = play([gone, elsewhere], variables=variables).results
+    assert absent["current_config_state"]["current_state"] == "absent"
+    assert "not from F5OS" in failed["msg"]
 
 
 def test_it_says_that_it_needs_httpapi(play):

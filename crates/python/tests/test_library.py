@@ -48,6 +48,7 @@ def test_each_mistake_is_placed_by_its_path():
         (lambda: trueup.diff("bigip", pool(ratio=float("nan")), None), ValueError),
         (lambda: trueup.plan("missing.yaml"), trueup.InvalidError),
         (lambda: trueup.plan([]), ValueError),
+        (lambda: trueup.apply({}, targets=[]), ValueError),
         (lambda: trueup.plan({}, prune=True), trueup.InvalidError),
         (lambda: trueup.Host(plugin_paths="missing.so"), trueup.InvalidError),
         (lambda: trueup.Host(comparators={"a": "exact"}), TypeError),
@@ -70,6 +71,20 @@ def test_own_rules_and_comparators(tmp_path):
     assert host.diff("bigip", pool(description="ops"), have)["changed"]
     with pytest.raises(trueup.RunError, match="`prefix` raised AttributeError"):
         host.diff("bigip", pool(description="web"), {"slowRampTime": 1})
+
+
+def test_a_comparators_exception_quotes_no_value():
+    def quote(want, have):
+        assert (want.items, list(have)) == ([1], ["description"])
+        raise LookupError(want.password)
+
+    rules = {"path": "/description", "comparison": "host.quote"}
+    resource = pool(description="a", password="hunter-2", items=[1])
+    with pytest.raises(trueup.RunError, match="raised LookupError at .*test_library.py") as raised:
+        trueup.Host(rules=rules, comparators={"quote": quote}).diff(
+            "bigip", resource, {"description": "b"}
+        )
+    assert "hunter-2" not in str(raised.value.report)
 
 
 def test_plan_writes_nothing_and_apply_converges(simulator, tmp_path):

@@ -22,7 +22,6 @@ SPEC = {
         "type": "list",
         "elements": "dict",
         "disposition": "/properties/rules",
-        "key": "name",
         "mutually_exclusive": [("port", "protocol")],
         "options": {
             "name": {"type": "str"},
@@ -81,6 +80,51 @@ def test_a_fixed_option_or_suboption_warns_and_keeps_its_value():
     ]
     assert merged.body["location"] == "eastus"
     assert not merge(location="West US").changed
+
+
+def test_a_default_stands_in_for_a_missing_parameter_but_not_for_none():
+    inner = {"a": {"default": "d", "aliases": ["b"]}}
+    spec, old = {"outer": {"type": "dict", "options": inner}}, {"outer": {"a": "live"}}
+    for given, result in ({}, "d"), ({"a": None}, "live"), ({"b": "alias"}, "alias"):
+        assert map_and_compare(spec, {"outer": given}, old).body == {"outer": {"a": result}}
+
+
+def test_named_elements_keep_their_order_and_inherit_nothing_from_each_other():
+    spec = {"rules": {"type": "list", "options": {"name": {}}}}
+    old = {"rules": [{"name": "a", "deny": True}, {"name": "b"}]}
+
+    def body(names):
+        return map_and_compare(spec, {"rules": [{"name": it} for it in names]}, old).body["rules"]
+
+    assert body("cb") == [{"name": "c"}, {"name": "b"}]
+    assert body("ba") == old["rules"][::-1]
+
+
+def test_a_secret_is_hidden_in_other_options_too():
+    spec = {"password": {"no_log": True}, "url": {}, "link": {"updatable": False}}
+    params = {"password": "hunter-2", "url": "//me:hunter-2@a", "link": "hunter-2"}
+    merged = map_and_compare(spec, params, {"link": "old"})
+    assert merged.changes and merged.warnings and "hunter-2" not in repr(merged)
+
+
+def test_a_comparator_may_use_the_options_names():
+    def merge_tier(compare):
+        spec = {
+            "access_tier": {"disposition": "/properties/accessTier", "comparison": compare},
+            "is_locked": {"disposition": "/properties/locked"},
+            "internal": {"disposition": False},
+        }
+        old = {"properties": {"accessTier": "Hot", "locked": False}}
+        return map_and_compare(spec, {"access_tier": "Cool", "internal": True}, old)
+
+    def compare(want, have):
+        assert (want.access_tier, have.access_tier, have.accessTier) == ("Cool", "Hot", "Hot")
+        assert (want.internal, want.is_locked, have.is_locked) == (True, None, False)
+        return {"access_tier": "Cold"}
+
+    assert merge_tier(compare).body == {"properties": {"accessTier": "Cold", "locked": False}}
+    with pytest.raises(LookupError, match="`internal` does not stand beside"):
+        merge_tier(lambda want, have: have.internal)
 
 
 def test_a_misspelt_key_or_an_unknown_parameter_is_refused():

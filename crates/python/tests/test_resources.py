@@ -82,18 +82,16 @@ def test_each_way_to_name_a_target(simulator, play, httpapi):
     f5os, azure, bigip = simulator("f5os"), simulator("azure"), simulator("bigip")
     group = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/shop"
     group = {"uri": f"{group}?api-version=2021-04-01", "config": {"location": "East US"}}
+    variables = {"F5_SERVER_PORT": bigip.port, "F5_PASSWORD": bigip.target["password"]}
+    in_environment = {"environment": variables}
     tasks = [
         task("f5os", [{"kind": "vlan", "params": {"id": 20}}], {"vars": httpapi(f5os)}),
         task("azure", [group], target=azure.target),
-        task("bigip", [pool("a")], target={"ca_file": bigip.target["ca_file"]}),
+        task("bigip", [pool("a")], in_environment, target={"ca_file": bigip.target["ca_file"]}),
     ]
-    played = play(
-        tasks * 2,
-        F5_SERVER="127.0.0.1",
-        F5_SERVER_PORT=str(bigip.port),
-        F5_USER=bigip.target["username"],
-        F5_PASSWORD=bigip.target["password"],
-    )
+    # The task's `environment` beats the shell's, which names another device.
+    shell = {"F5_SERVER": "127.0.0.1", "F5_SERVER_PORT": str(f5os.port)}
+    played = play(tasks * 2, F5_USER=bigip.target["username"], **shell)
     assert played.changed == [True] * 3 + [False] * 3
     assert azure.target["token"] not in played.output
 

@@ -58,7 +58,7 @@ class Host:
         self,
         manifest: Manifest,
         *,
-        targets: str | Iterable[str] = (),
+        targets: str | Iterable[str] | None = None,
         prune: int | None = None,
         rotate_secrets: bool = False,
         explain: bool = False,
@@ -69,7 +69,7 @@ class Host:
         """Read every resource and compare it. This never writes.
 
         `manifest` is a mapping, whose text is never substituted, or the paths of files and
-        folders. `targets` are patterns that select some of its targets. `prune` is the most
+        folders. `targets` are patterns that select some of its targets; by default, all. `prune` is the most
         unmanaged resources that may be deleted on one target.
         """
         settings = {
@@ -87,7 +87,7 @@ class Host:
         manifest: Manifest,
         *,
         approve: Callable[[Report], bool] | None = None,
-        targets: str | Iterable[str] = (),
+        targets: str | Iterable[str] | None = None,
         prune: int | None = None,
         rotate_secrets: bool = False,
         targets_at_once: int | None = None,
@@ -123,7 +123,7 @@ class Host:
     def _run(
         self,
         manifest: Manifest,
-        targets: str | Iterable[str],
+        targets: str | Iterable[str] | None,
         settings: Mapping[str, object],
         http: HttpClient | None,
         is_to_apply: Callable[[str], bool],
@@ -131,7 +131,9 @@ class Host:
         source = dumps(manifest) if isinstance(manifest, Mapping) else _paths(manifest)
         if not source:
             raise ValueError("no manifest was given; pass a mapping or at least one path")
-        selected = [targets] if isinstance(targets, str) else list(targets)
+        selected = [targets] if isinstance(targets, str) else list(targets or ())
+        if targets is not None and not selected:
+            raise ValueError("`targets` is empty; pass `None` if all of them are meant")
         client = _http.for_native(http) if http else None
         report, interruption = self._native.run(
             source, dumps({**settings, "targets": selected}), client, is_to_apply

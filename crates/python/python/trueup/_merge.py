@@ -1,33 +1,14 @@
 """The idempotence check of a module that makes its own requests."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from . import _comparators, _native
-from ._comparators import Comparator
+from . import _native, _spec
 from ._errors import InvalidError
 from ._json import dumps
 from ._report import Change
-
-# These are about how a module gets its parameters, which is over by now.
-_ANSIBLES_OWN = {
-    "apply_defaults",
-    "context",
-    "deprecated_aliases",
-    "fallback",
-    "mutually_exclusive",
-    "removed_at_date",
-    "removed_from_collection",
-    "removed_in_version",
-    "required_by",
-    "required_if",
-    "required_one_of",
-    "required_together",
-}
-# What Ansible has made of a parameter of each of these types.
-_CONVERTED = {"json": "str", "jsonarg": "str", "bytes": "int", "bits": "int"}
 
 
 @dataclass(frozen=True)
@@ -62,8 +43,9 @@ def map_and_compare(
     A parameter that is `None` is not managed. `old` is `None` or empty for a resource that does
     not exist, and is not modified.
     """
-    kind = _Kind()
-    fields = dumps({"fields": kind.fields(spec)})
+    params = _spec.with_defaults(spec, params)
+    kind = _spec.Kind(spec, params)
+    fields = dumps({"fields": kind.fields})
     try:
         merged = _native.map_and_compare(fields, dumps(params), dumps(old), kind.comparators)
     except InvalidError:
@@ -71,49 +53,22 @@ def map_and_compare(
             raise kind.raised from None
         raise
     result = json.loads(merged)
+    secrets = sorted(_spec.secrets(spec, params), key=len, reverse=True)
+    changes, fixed = (_hidden(result[it], secrets) for it in ("changes", "not_updatable"))
     warnings = [
         f"{it['path']}: {dumps(it['have'])} cannot be updated to {dumps(it['want'])}"
-        for it in result["not_updatable"]
+        for it in fixed
     ]
-    return Merged(result["body"], result["changed"], result["changes"], warnings)
+    return Merged(result["body"], result["changed"], changes, warnings)
 
 
-class _Kind:
-    """Turns a spec into the engine's fields, and keeps the functions that it names."""
-
-    def __init__(self) -> None:
-        self.comparators: dict[str, Callable[[str], str]] = {}
-        self.raised: BaseException | None = None
-
-    def fields(self, spec: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
-        return {name: self._field(option or {}) for name, option in spec.items()}
-
-    def _field(self, option: Mapping[str, Any]) -> dict[str, Any]:
-        keys = {k: v for k, v in option.items() if k not in _ANSIBLES_OWN and v is not None}
-        if keys.get("type") in ("json", "jsonarg"):
-            keys.setdefault("comparison", "json")
-        for key in keys.keys() & {"type", "elements"}:
-            keys[key] = "raw" if callable(keys[key]) else _CONVERTED.get(keys[key], keys[key])
-        for key in keys.keys() & {"options", "fields"}:
-            keys[key] = self.fields(keys[key])
-        if "choices" in keys and not isinstance(keys["choices"], Mapping):
-            keys["choices"] = [choice for choice in keys["choices"] if choice is not None]
-        if keys.get("disposition") is False:
-            keys["disposition"] = []
-        if callable(keys.get("comparison")):
-            keys["comparison"] = self._name(keys["comparison"])
-        return keys
-
-    def _name(self, comparator: Comparator) -> str:
-        compare = _comparators.for_native(comparator)
-
-        def keep_exception(sides: str) -> str:
-            try:
-                return compare(sides)
-            except BaseException as error:
-                self.raised = error
-                raise
-
-        name = f"host.{len(self.comparators)}"
-        self.comparators[name] = keep_exception
-        return name
+def _hidden(value: object, secrets: list[str]) -> Any:  # noqa: ANN401 - any JSON value
+    """The engine hides a secret in its own place. This hides it in any other."""
+    if isinstance(value, dict):
+        return {name: _hidden(member, secrets) for name, member in value.items()}
+    if isinstance(value, list):
+        return [_hidden(element, secrets) for element in value]
+    if isinstance(value, str):
+        for secret in secrets:
+            value = value.replace(secret, "(secret)")
+    return value

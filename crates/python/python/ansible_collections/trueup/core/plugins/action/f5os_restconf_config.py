@@ -29,6 +29,8 @@ class ActionModule(Task):
         "config_query": {"type": "str"},
         "secrets": {"type": "list", "elements": "str", "default": [], "no_log": True},
         "rotate_secrets": {"type": "bool"},
+        "allow_outage": {"type": "bool", "default": False},
+        "wait_for": {"type": "int", "default": 1800},
     }
 
     def sync(self, arguments: dict[str, Any]) -> Result:
@@ -62,7 +64,7 @@ class ActionModule(Task):
                 # The original does not read back, so a play that passed with it only gets a warning.
                 return error.report
 
-        result, report = self.result_of(run, arguments["rotate_secrets"] is None)
+        result, report = self.result_of(run, arguments["rotate_secrets"])
         [planned] = (plans or [report])[0]["resources"]
         result |= _states(arguments, planned, relay.exchanges, password, self._task.check_mode)
         if self._task.diff:
@@ -77,8 +79,10 @@ class ActionModule(Task):
             "username": "httpapi",
             "password": password,
             "max_requests": 1,
+            "wait_for": arguments["wait_for"],
         }
         resource = {name: arguments[name] for name in _OF_THE_RESOURCE}
+        resource["options"] = {"allow_outage": arguments["allow_outage"]}
         return {"targets": {self.host_name: target}, "resources": [resource]}
 
 

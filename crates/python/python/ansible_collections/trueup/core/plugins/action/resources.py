@@ -63,7 +63,7 @@ class ActionModule(Task):
         }
         run = host.plan if self._task.check_mode else host.apply
         result, report = self.result_of(
-            lambda: run(manifest, **options), arguments["rotate_secrets"] is None
+            lambda: run(manifest, **options), arguments["rotate_secrets"]
         )
         if self._task.diff:
             written = [it for it in report["resources"] if it["action"] not in ("none", "error")]
@@ -104,6 +104,7 @@ class ActionModule(Task):
             "password": option("password") and str(option("password")),
             "verify_tls": option("validate_certs"),
             "ca_file": option("ca_path"),
+            "proxy": None if option("use_proxy") else False,
             "timeout": option("persistent_command_timeout"),
         }
 

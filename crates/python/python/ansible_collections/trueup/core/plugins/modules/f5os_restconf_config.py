@@ -51,6 +51,16 @@ options:
       - V(true) writes such secrets on every run. V(false) writes them only along with another
         change. Leaving it out does the same, and warns.
     type: bool
+  allow_outage:
+    description:
+      - Lets a deployed tenant be stopped, changed and deployed again. Without it, a change that
+        F5OS refuses for a deployed tenant is a warning.
+    type: bool
+    default: false
+  wait_for:
+    description: The most seconds to wait for a tenant to reach its running state.
+    type: int
+    default: 1800
 """
 
 EXAMPLES = """

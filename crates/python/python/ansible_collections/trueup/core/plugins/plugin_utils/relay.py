@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # No request goes there: it only stands in front of each path.
 ORIGIN = "https://httpapi.invalid"
+_NOT_FOUND = ("ietf-restconf:errors", "keypath not found", "nonexistent resource")
 _TOKEN = "X-Auth-Token"
 _CREDENTIALS = {"authorization", "set-cookie", _TOKEN.lower()}
 
@@ -88,6 +89,9 @@ def _parsed(message: str) -> object:
 def _body(exchange: Exchange) -> bytes:
     """The body again, from what the connection made of it."""
     contents = exchange.contents
+    # A 404 in other words than the device's is a proxy's, and must not pass for an absent resource.
+    if exchange.code == 404 and not any(it in str(contents) for it in _NOT_FOUND):
+        return b"<title>a reply that is not from F5OS</title>"
     # An empty body comes as `{}`. With status 200 that is a broken reply, not an empty resource.
     if not contents:
         return b""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ansible.errors import AnsibleActionFail
@@ -17,7 +18,7 @@ Result = dict[str, Any]
 
 
 class Task(ActionBase):  # type: ignore[misc]
-    """A task that runs on the controller, with paths relative to the playbook's folder."""
+    """A task that runs on the controller."""
 
     ARGUMENTS: ClassVar[dict[str, Any]]
     host_name: str
@@ -34,22 +35,34 @@ class Task(ActionBase):  # type: ignore[misc]
                 f"cannot import trueup ({error}); install it in the Python that runs Ansible"
             ) from None
         self.host_name = str((task_vars or {}).get("inventory_hostname", "target"))
-        arguments = self.validate_argument_spec(self.ARGUMENTS)[0].validated_parameters
-        # Each task has a process of its own.
-        folder = os.getcwd()
-        os.chdir(self._loader.get_basedir())
+        with self._as_a_module_would_run():
+            arguments = self.validate_argument_spec(self.ARGUMENTS)[0].validated_parameters
+            try:
+                return result | self.sync(plain(arguments))
+            except trueup.InvalidError as error:
+                return result | {"changed": False, "failed": True, "msg": printable(str(error))}
+
+    @contextmanager
+    def _as_a_module_would_run(self) -> Iterator[None]:
+        """In the playbook's folder, and with the task's `environment`, which may name the device."""
+        # Each task has a process of its own, but the items of a loop share it.
+        folder, variables = os.getcwd(), dict(os.environ)
+        added: dict[str, object] = {}
+        self._compute_environment_string(raw_environment_out=added)
         try:
-            return result | self.sync(plain(arguments))
-        except trueup.InvalidError as error:
-            return result | {"changed": False, "failed": True, "msg": printable(str(error))}
+            os.environ.update({str(name): str(value) for name, value in added.items()})
+            os.chdir(self._loader.get_basedir())
+            yield
         finally:
             os.chdir(folder)
+            os.environ.clear()
+            os.environ.update(variables)
 
     @property
     def is_over_httpapi(self) -> bool:
         return str(self._connection.transport).endswith("httpapi")
 
-    def result_of(self, run: Callable[[], Report], warns_of_secrets: bool) -> tuple[Result, Report]:
+    def result_of(self, run: Callable[[], Report], rotates: bool | None) -> tuple[Result, Report]:
         """`changed`, `failed` and `msg` for a plan or an apply, and its report."""
         import trueup
 
@@ -59,7 +72,7 @@ class Task(ActionBase):  # type: ignore[misc]
         except trueup.RunError as error:
             report = error.report
             result = {"failed": True, "msg": printable(str(error))}
-        self._warn(list(_warnings(report, warns_of_secrets)))
+        self._warn(list(_warnings(report, rotates)))
         return result | {"changed": report["changed"]}, report
 
     def _warn(self, warnings: list[str]) -> None:
@@ -70,17 +83,20 @@ class Task(ActionBase):  # type: ignore[misc]
             Display().warning(printable(warning))
 
 
-def _warnings(report: Report, warns_of_secrets: bool) -> Iterator[str]:
+def _warnings(report: Report, rotates: bool | None) -> Iterator[str]:
     for resource in report["resources"]:
         name = f"{resource['target']} {resource['uri']}"
         for warning in resource["warnings"]:
             yield f"{name} {warning['path']}: {warning['message']}"
         secrets = [it["path"] for it in resource["not_compared"] if it["reason"] == "secret"]
-        if secrets and warns_of_secrets and resource["action"] in ("none", "update"):
+        if secrets and rotates is None and resource["action"] in ("none", "update"):
             yield (
                 f"{name}: {', '.join(secrets)} cannot be compared, so a new secret goes unnoticed; "
                 "`rotate_secrets: true` writes it, and `false` ends this warning"
             )
+        ignored = [it["path"] for it in resource["not_compared"] if it["reason"] == "ignored"]
+        if ignored and rotates and resource["action"] == "none":
+            yield f"{name}: `rotate_secrets` does not write what is ignored: {', '.join(ignored)}"
     for stray in report["unmanaged"]:
         yield f"{stray['target']} {stray['uri']} is in a claimed scope, but is not listed"
     for note in report["notes"]:

@@ -28,6 +28,9 @@ class HttpApi(HttpApiBase):
         return False
 
     def send_request(self, *, method, path, headers=None, payload=None):
+        # As a proxy on the way might.
+        if path.endswith("=404"):
+            return {"code": 404, "contents": "Not Found"}
         body = None if payload is None else json.dumps(payload)
         try:
             reply, text = self.connection.send(path, body, method=method, headers=headers or {})

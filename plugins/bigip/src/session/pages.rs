@@ -62,7 +62,7 @@ impl Pages {
                 format!("{ROOT}{collection}?expandSubcollections=true&$top={size}&$skip={skip}");
             let reply = match client.send(&HttpRequest::new("GET", &uri), Repeat::Never) {
                 Ok(reply) => reply,
-                Err(failure) if has_timed_out(&failure) => {
+                Err(failure) if failure.cause == Cause::Uncertain => {
                     size /= 2;
                     lock(&self.0).insert(collection.into(), size);
                     continue;
@@ -93,9 +93,4 @@ impl Pages {
 pub(super) fn path_of(item: &RawValue) -> Option<String> {
     let Identity { full_path, ephemeral } = serde_json::from_str(item.get()).ok()?;
     (!crate::element::is_on(&ephemeral)).then_some(full_path)
-}
-
-/// The REST service reports its own time-out as a 400 that says just who asked.
-fn has_timed_out(failure: &Failure) -> bool {
-    failure.cause == Cause::Uncertain || failure.message.contains("remoteSender:")
 }

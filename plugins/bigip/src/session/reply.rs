@@ -43,6 +43,8 @@ impl Failure {
             404 if body.is_object() && (says("01020036:3") || says("not found")) => Cause::NotFound,
             404 => Cause::NotServed,
             503 => Cause::Unavailable,
+            // The REST service reports its own time-out as a 400 that says just who asked.
+            400 if says("remoteSender:") => Cause::Uncertain,
             500..600 => Cause::Uncertain,
             _ => Cause::of_refusal(&said),
         };
@@ -97,4 +99,21 @@ pub(super) type Outcome<T> = Result<T, Failure>;
 pub(super) fn status_in(stats: &Value) -> Option<&str> {
     let entry = stats["entries"].as_object()?.values().next()?;
     entry["nestedStats"]["entries"]["status"]["description"].as_str()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_out_that_comes_as_a_400_is_no_refusal() {
+        let cause = |message: &str| {
+            let mut reply = HttpResponse::default();
+            reply.status = 400;
+            reply.body = serde_json::json!({"message": message}).to_string().into_bytes();
+            Failure::of(&reply).cause
+        };
+        assert_eq!(cause("remoteSender:192.0.2.9, method:PATCH "), Cause::Uncertain);
+        assert_eq!(cause("invalid property value"), Cause::Refused);
+    }
 }

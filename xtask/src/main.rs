@@ -5,6 +5,7 @@ mod bench;
 mod checks;
 mod dist;
 mod estate;
+mod examples;
 mod live;
 mod packages;
 mod peers;

@@ -85,7 +85,7 @@ fn from_archive(profile: Profile) -> Result<()> {
     for vendor in VENDORS {
         ensure!(listed.contains(&format!("trueup_plugin_{vendor}")), "not loaded: {vendor}");
     }
-    Ok(())
+    crate::examples::test(outside.path())
 }
 
 fn run_demo(folder: &Path) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::results_folder;
 use crate::tools::{self, cargo, command, target_folder};
@@ -34,7 +34,8 @@ impl Build {
     /// It has a target folder of its own, or cargo would take one tree's output for the other's.
     pub(super) fn of_revision(name: &str) -> Result<Self> {
         let commit = format!("{name}^{{commit}}");
-        let revision = git(&["rev-parse", "--verify", "--short", "--end-of-options", &commit])?;
+        let revision = git(&["rev-parse", "--verify", "--short", "--end-of-options", &commit])
+            .with_context(|| format!("there is no revision `{name}`"))?;
         let folder = results_folder()?.join("against");
         let (tree, target) = (folder.join("tree"), folder.join("target"));
         let stamp = folder.join("revision");

@@ -74,7 +74,7 @@ pub(super) fn lines(file: &Path, steps: &[&str], panels: &[Panel]) -> Result<()>
             .build_cartesian_2d(0..(steps.len() - 1).max(1), 0.0..highest * 1.1)?;
         let step = |at: &usize| steps.get(*at).copied().unwrap_or_default().to_owned();
         let mut mesh = chart.configure_mesh();
-        mesh.max_light_lines(0)
+        mesh.light_line_style(TRANSPARENT)
             .x_labels(8)
             .x_label_formatter(&step)
             .label_style((FONT, 14))

@@ -15,8 +15,8 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use self::build::Build;
-use crate::speed;
 use crate::tools::{self, cargo, target_folder};
+use crate::{estate, speed};
 
 #[derive(clap::Args)]
 pub(crate) struct Bench {
@@ -48,6 +48,8 @@ enum Part {
     Growth,
     /// Other tools on the same files, each with its verdict. Installs deepdiff with pip
     Peers,
+    /// A plan of 500 pools beside Ansible, each with its verdict. Installs Ansible with pip
+    Ansible,
     /// The criterion suite
     Criterion,
 }
@@ -78,6 +80,10 @@ impl Bench {
         }
         if wants(Part::Peers) {
             peers::run(&build, elements / 10, runs)?;
+        }
+        if wants(Part::Ansible) {
+            println!();
+            estate::run(Some(estate::Part::Ansible))?;
         }
         if wants(Part::Criterion) {
             tools::run(&mut cargo("bench --package trueup-benches"))?;

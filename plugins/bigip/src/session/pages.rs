@@ -10,7 +10,7 @@ use trueup_sdk::{HttpRequest, Result};
 
 use super::client::{Client, Repeat};
 use super::login::lock;
-use super::reply::{Cause, Failure};
+use super::reply::Cause;
 use crate::object::ROOT;
 
 /// Large expanded reads time out on real devices.

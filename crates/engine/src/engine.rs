@@ -11,7 +11,7 @@ use crate::form::Form;
 use crate::glob::UriGlob;
 use crate::job::Job;
 use crate::resource::{Action, Diff, Options, Resource};
-use crate::rules::{Automaton, Condition, Identity, Place, Rule, Rules};
+use crate::rules::{Automaton, Condition, Identity, Place, Rule, Rules, path_astray};
 use crate::scalar::Scalars;
 use crate::{Problem, Problems, path};
 
@@ -75,6 +75,7 @@ impl Engine {
         have: Option<Node<'_>>,
         options: Options,
     ) -> Result<Diff, Problem> {
+        have.iter().chain(&resource.config).try_for_each(|side| side.doc().check_limits())?;
         let have = have.filter(|have| !have.is_null());
         let applying =
             self.applying(resource, |names, values| is_one_of(names, values, resource, have));
@@ -98,6 +99,21 @@ impl Engine {
                 (false, Some(have)) => compare(Some(have), false),
             }
         })
+    }
+
+    /// The user's rules for a resource whose paths cannot match its `config`.
+    #[doc(hidden)]
+    pub fn paths_astray(&self, resource: &Resource<'_>) -> Vec<Problem> {
+        let Some(config) = resource.config else { return Vec::new() };
+        let all = self.rules.0.iter().chain(&resource.rules.0);
+        let mut astray: Vec<_> =
+            all.filter_map(|rule| Some((rule, path_astray(rule, config)?))).collect();
+        if !astray.is_empty() {
+            let applying =
+                self.applying(resource, |names, values| is_one_of(names, values, resource, None));
+            astray.retain(|(rule, _)| applying.iter().any(|(it, _)| Arc::ptr_eq(it, rule)));
+        }
+        astray.into_iter().map(|(_, problem)| problem).collect()
     }
 
     /// Gives `work` the place of a resource's `config` among the rules that apply to it.

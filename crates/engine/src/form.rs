@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use crate::doc::{Doc, Node, Shape};
+use crate::doc::{Doc, Node, Shape, encoding};
 use crate::{Problem, Problems};
 
 /// The mistakes found so far. A reader that fails records why, and returns `None`.
@@ -35,8 +35,20 @@ impl Form {
 
     /// A mapping, called `what` in messages, that may hold only the `known` keys.
     pub fn fields<'a>(&mut self, node: Node<'a>, what: &str, known: &[&str]) -> Option<Fields<'a>> {
+        self.fields_and(node, what, known, |_| false)
+    }
+
+    /// The same, if it may also hold any key that `is_free`.
+    pub fn fields_and<'a>(
+        &mut self,
+        node: Node<'a>,
+        what: &str,
+        known: &[&str],
+        is_free: impl Fn(&str) -> bool,
+    ) -> Option<Fields<'a>> {
         self.mapping(node, what)?;
-        for (name, _) in node.raw_members().filter(|(name, _)| !known.contains(&name.text())) {
+        let is_unknown = |name: &str| !known.contains(&name) && !is_free(name);
+        for (name, _) in node.raw_members().filter(|(name, _)| is_unknown(name.text())) {
             let problem = name.problem(format!("unknown key `{}` in {what}", name.text()));
             self.report(problem.help(suggest(name.text(), known.iter().copied())));
         }
@@ -185,6 +197,17 @@ pub fn escape_placeholders(value: &mut serde_json::Value) {
     }
 }
 
+/// Fails for a document that was made from a value past the limits that files have.
+pub fn check_limits(doc: &Doc) -> Result<(), Problem> {
+    doc.check_limits()
+}
+
+/// A text file's content, in any encoding that a document may have.
+pub fn decode_text(name: &str, bytes: Vec<u8>) -> Result<String, Problem> {
+    let text = encoding::decode(name, bytes)?;
+    encoding::refuse_nul(name, &text).map(|()| text)
+}
+
 /// A document of just this value, which keeps its lines.
 pub fn extract(node: Node<'_>) -> Doc {
     Doc::part(node)
@@ -236,10 +259,15 @@ pub fn one_or_many(node: Node<'_>) -> impl Iterator<Item = Node<'_>> + Clone {
 /// Help for a word that is not one of `known`: the nearest of them, or else the choices.
 pub fn suggest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const MOST_LISTED: usize = 24;
+    /// Likeness costs the product of two lengths.
+    const MOST_WEIGHED: usize = 300;
     let known: Vec<_> = known.into_iter().collect();
-    let plain = |word: &str| word.to_lowercase().replace(['-', '_'], "");
-    let likeness =
-        |word: &str| strsim::normalized_damerau_levenshtein(&plain(written), &plain(word));
+    let plain = |word: &str| -> String {
+        let letters = word.chars().filter(|it| !matches!(it, '-' | '_'));
+        letters.take(MOST_WEIGHED).flat_map(char::to_lowercase).collect()
+    };
+    let written = plain(written);
+    let likeness = |word: &str| strsim::normalized_damerau_levenshtein(&written, &plain(word));
     let nearest =
         known.iter().map(|word| (likeness(word), word)).max_by(|a, b| a.0.total_cmp(&b.0));
     match nearest {

@@ -4,6 +4,9 @@ use std::fmt::Write;
 
 use crate::glob::Glob;
 
+/// As deep as a document can be.
+const MOST_STEPS: usize = 128;
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Step {
     /// A member, in any spelling that the object's `names` rule allows.
@@ -45,6 +48,8 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Step>, String> {
             let (key, is_quoted) = word(&mut rest, &[']', '"'])?;
             rest = rest.strip_prefix(']').ok_or("a `[` has no `]`")?;
             steps.push(match &*key {
+                // It would be taken for a `wanted_position`.
+                _ if key.starts_with('\0') => return Err("a key starts with a zero byte".into()),
                 _ if is_quoted => Step::Key(key),
                 "*" => Step::AnyElement,
                 "" => return Err("`[]` names no element; `[*]` is any element".into()),
@@ -53,6 +58,9 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Step>, String> {
             });
         } else {
             return Err("a name that holds any of / [ ] * \" needs double quotes".into());
+        }
+        if steps.len() > MOST_STEPS {
+            return Err(format!("it has more than {MOST_STEPS} steps"));
         }
     }
     Ok(steps)
@@ -111,7 +119,9 @@ mod tests {
 
     #[test]
     fn malformed_paths_are_refused() {
-        for path in ["/a[", "/a[]", "/a//b", "/a]", "/\"a", "/a[b*]", "/a[b]c", "/a\"b\""] {
+        for path in
+            ["/a[", "/a[]", "/a//b", "/a]", "/\"a", "/a[b*]", "/a[b]c", "/a\"b\"", "/a[\u{0}1]"]
+        {
             assert!(parse(path).is_err(), "{path}");
         }
     }

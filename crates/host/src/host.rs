@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use trueup_engine::form::{Form, suggest};
+use trueup_engine::form::{Form, check_limits, suggest};
 use trueup_engine::{Comparators, Doc, Level, Problem, Problems, Rules, Shape};
 use trueup_sdk::{Live, Table};
 
@@ -194,7 +194,7 @@ impl Host {
 fn read_reply(source: Source<'_>) -> Result<Doc, Problem> {
     let doc = match source {
         Source::File(path) => Doc::from_json(&files::name(path), files::read(path)?)?,
-        Source::Memory(doc) => doc,
+        Source::Memory(doc) => check_limits(&doc).map(|()| doc)?,
     };
     if !matches!(doc.root().shape(), Shape::Object | Shape::Null) {
         let problem = doc.root().problem("this is not the body of a GET");

@@ -187,3 +187,22 @@ fn shown_configs_hold_both_sides_and_no_secret() {
         })
     );
 }
+
+#[test]
+fn a_value_nested_past_the_limit_is_refused_and_never_cut_short() {
+    let nested = |depth| (0..depth).fold(json!(1), |inner, _| Value::from_iter([("a", inner)]));
+    assert_eq!(action(&host(), nested(120), nested(120)), Action::None);
+    for depth in [129, 100_000] {
+        let (deep, plain, options) = (nested(depth), json!({"uri": POOL}), Options::default());
+        for error in [
+            host().diff("bigip", &plain, &deep, &options).err(),
+            host().diff("bigip", &deep, &json!({}), &options).err(),
+            host().manifest_from(&deep, &[]).err(),
+            host().add_rules_from(&deep).err(),
+        ] {
+            assert!(error.unwrap().to_string().contains("more than 128 levels"));
+        }
+        // serde_json would drop it by recursion.
+        std::mem::forget(deep);
+    }
+}

@@ -16,6 +16,7 @@ mod comparison;
 mod debug;
 mod description;
 mod error;
+mod file;
 mod host;
 mod inventory;
 mod location;
@@ -28,6 +29,8 @@ pub use change::{Action, BodyForm, Change, Notice, Request, Steps};
 pub use comparison::{Answer, Field, Side};
 pub use description::{Description, Setting, SettingType};
 pub use error::{Error, ErrorKind, Result};
+#[doc(hidden)]
+pub use file::read_file;
 pub use host::{Host, HttpRequest, HttpResponse};
 pub use inventory::{Export, Listed, Origin};
 pub use location::{Address, Declared, Location};

@@ -17,7 +17,7 @@ impl LocalFile {
     /// `None` if the options name no file.
     pub(crate) fn read(options: &Map<String, Value>) -> Result<Option<Self>> {
         let Some(path) = options.get(OPTION).and_then(Value::as_str) else { return Ok(None) };
-        match std::fs::read(path) {
+        match trueup_sdk::read_file(path) {
             Ok(bytes) if bytes.is_empty() => {
                 Err(Error::new(format!("{path} is empty, and the device takes no empty upload")))
             }

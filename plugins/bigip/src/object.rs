@@ -42,7 +42,7 @@ impl Object {
         }
         let path = path.strip_prefix(ROOT).ok_or_else(|| invalid("the uri is not in /mgmt/tm"))?;
         let segments: Vec<_> = path.split('/').filter(|it| !it.is_empty()).map(decode).collect();
-        if segments.iter().any(|it| matches!(&**it, "." | "..") || it.ends_with(['~', '/'])) {
+        if segments.iter().any(|it| matches!(&**it, "." | "..") || it.ends_with('~')) {
             return Err(invalid("a name in the uri is empty"));
         }
 
@@ -66,6 +66,12 @@ impl Object {
         let inside = pairs.iter().map(|[part, name]| (encode(part), full_path(name))).collect();
         let mut object = Self { collection: collection.join("/"), name, inside, tier };
         object.complete_member_name();
+        // After an address, an escape such as `%20` would be read back as a route domain.
+        let reads_back = |name: &String| decode(&encode(name)) == name.replace('/', "~");
+        let names = object.inside.iter().map(|(_, name)| name).chain([&object.name]);
+        if !names.chain(&segments).all(reads_back) {
+            return Err(invalid("after an address, the uri has a space, a bare `%` or the like"));
+        }
         Ok(object)
     }
 
@@ -193,5 +199,5 @@ fn decode(segment: &str) -> String {
     if has_plain_route_domain {
         return segment.to_owned();
     }
-    percent_decode_str(segment).decode_utf8_lossy().into_owned()
+    percent_decode_str(segment).decode_utf8_lossy().replace('/', "~")
 }

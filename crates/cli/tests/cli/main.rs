@@ -10,6 +10,7 @@ mod fleets;
 mod guide;
 mod leaks;
 mod learning;
+mod limits;
 mod manifests;
 mod operating;
 mod outcomes;
@@ -18,6 +19,7 @@ mod reports;
 mod routes;
 mod secrets;
 mod simulators;
+mod spellings;
 #[cfg(unix)]
 mod stopping;
 mod text;

@@ -2,9 +2,9 @@
 
 use crate::{Folder, Ran, snapshot};
 
-const TARGET: &str = "targets:\n  lb: {plugin: bigip, url: 'https://127.0.0.1:1', username: a, password: unused-word}\n";
+pub(crate) const TARGET: &str = "targets:\n  lb: {plugin: bigip, url: 'https://127.0.0.1:1', username: a, password: unused-word}\n";
 
-fn mistakes(manifest: &str) -> String {
+pub(crate) fn mistakes(manifest: &str) -> String {
     Folder::new().file("site.yaml", manifest).run("validate site.yaml").exits(2).err
 }
 
@@ -29,7 +29,7 @@ resources:
     rules:
       - {path: '/a[', comparison: insensitve}
   - target: lb3
-    uri: https://lb1.example.com/mgmt/tm/ltm/node/a
+    uri: /mgmt/tm/ltm/../node/a
     keys_ingore: [a]
     config_query: 'a.[['
   - target: cloud

@@ -1,10 +1,11 @@
 //! Bytes to text, as editors and shells save it.
 
 use super::MAX_BYTES;
+use super::slips::NUL_FIX;
 use crate::Problem;
 
 /// Accepts UTF-8, and UTF-8 or UTF-16 behind a byte-order mark.
-pub(super) fn decode(name: &str, mut bytes: Vec<u8>) -> Result<String, Problem> {
+pub(crate) fn decode(name: &str, mut bytes: Vec<u8>) -> Result<String, Problem> {
     let text = match bytes[..] {
         [0xFF, 0xFE, ref rest @ ..] => utf16(name, rest, u16::from_le_bytes)?,
         [0xFE, 0xFF, ref rest @ ..] => utf16(name, rest, u16::from_be_bytes)?,
@@ -19,10 +20,16 @@ pub(super) fn decode(name: &str, mut bytes: Vec<u8>) -> Result<String, Problem> 
         }
     };
     if text.len() >= MAX_BYTES {
-        let message = format!("the document is over the limit of {} MiB", MAX_BYTES >> 20);
-        return Err(Problem::new(message).at(name, None).help("split it"));
+        return Err(super::too_large().at(name, None));
     }
     Ok(text)
+}
+
+/// No text file holds a zero byte.
+pub(crate) fn refuse_nul(name: &str, text: &str) -> Result<(), Problem> {
+    let Some(at) = text.find('\0') else { return Ok(()) };
+    let position = position_after(&text.as_bytes()[..at]);
+    Err(Problem::new("this is a zero byte, not text").at(name, Some(position)).help(NUL_FIX))
 }
 
 /// The line and column that follow `text`.

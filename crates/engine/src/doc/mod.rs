@@ -3,11 +3,12 @@
 //! A document is its text plus one vector of 8-byte slots, in document order. Nothing is
 //! allocated per value, and a number keeps its spelling: `1.10` is not `1.1`.
 
-mod encoding;
+pub(crate) mod encoding;
 mod json;
 mod node;
 mod nodes;
 mod paths;
+mod slips;
 mod value;
 mod yaml;
 
@@ -25,6 +26,7 @@ use crate::Problem;
 pub(crate) const MAX_DEPTH: usize = 128;
 const MAX_BYTES: usize = 1 << LENGTH_BITS;
 const LENGTH_BITS: u32 = 29;
+const TOO_DEEP: &str = "more than 128 levels of nesting";
 
 /// A parsed JSON or YAML document.
 #[derive(Clone)]
@@ -41,6 +43,8 @@ pub struct Doc {
     replaced: Vec<usize>,
     /// Only in a document whose problems are placed by path.
     parents: Option<paths::Parents>,
+    /// The limit that the value it was made from is past. Parts of that value may be left out.
+    excess: Option<fn() -> Problem>,
 }
 
 /// A scalar's text, or a container's place in the source and its number of descendants.
@@ -48,6 +52,11 @@ pub struct Doc {
 struct Slot {
     start: u32,
     shape_and_length: u32,
+}
+
+fn too_large() -> Problem {
+    let message = format!("the document is over the limit of {} MiB", MAX_BYTES >> 20);
+    Problem::new(message).help("split it")
 }
 
 impl Slot {
@@ -92,7 +101,7 @@ impl Doc {
     /// Reads JSON. `name` is what problems call the document, usually its file.
     pub fn from_json(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Self, Problem> {
         let source = encoding::decode(name, bytes.into())?;
-        json::parse(name, source).map_err(|(problem, _)| problem)
+        json::parse(name, source).map_err(|(problem, source)| slips::explain_json(problem, &source))
     }
 
     /// Reads JSON or YAML. A YAML file can hold any number of documents.
@@ -106,13 +115,18 @@ impl Doc {
         }
         match json::parse(name, source) {
             Ok(doc) => Ok(vec![doc]),
-            Err((problem, source)) => yaml::parse(name, &source).map_err(|_| problem),
+            Err((problem, source)) => yaml::parse_instead_of_json(name, &source, problem),
         }
     }
 
     /// The top value.
     pub fn root(&self) -> Node<'_> {
         Node::new(self, 0)
+    }
+
+    /// Fails for a document that was made from a value past the limits that files have.
+    pub(crate) fn check_limits(&self) -> Result<(), Problem> {
+        self.excess.map_or(Ok(()), |problem| Err(problem().at(&self.name, None)))
     }
 
     /// Gives new text to the scalars at these indexes.
@@ -155,6 +169,7 @@ impl Doc {
             line_starts: OnceLock::new(),
             replaced: Vec::new(),
             parents: None,
+            excess: None,
         }
     }
 

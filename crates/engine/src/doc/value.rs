@@ -2,7 +2,8 @@
 
 use serde_json::{Number, Value};
 
-use super::{Doc, Node, Shape};
+use super::{Doc, MAX_BYTES, MAX_DEPTH, Node, Shape, TOO_DEEP, too_large};
+use crate::Problem;
 use crate::scalar::canonical_number;
 
 /// What becomes of a number on its way into a `Value`, which cannot hold a spelling.
@@ -15,38 +16,52 @@ pub(crate) enum Numbers {
     AllText,
 }
 
+/// Nothing deeper is copied. Kinds and queries nest values further than a document may, but not
+/// this far.
+const DEEPEST_COPIED: usize = 4 * MAX_DEPTH;
+
+/// A value past the limits of a file, 128 levels and 512 MiB, makes a document that may lack
+/// parts of it, and that every comparison and reader refuses.
 impl From<&Value> for Doc {
     fn from(value: &Value) -> Self {
         let mut doc = Doc::named("");
-        doc.append(value);
+        doc.append(value, 0);
         doc
     }
 }
 
 impl Doc {
-    fn append(&mut self, value: &Value) {
+    fn append(&mut self, value: &Value, depth: usize) {
+        if depth >= MAX_DEPTH && (value.is_array() || value.is_object()) {
+            self.excess = Some(|| Problem::new(format!("the document has {TOO_DEEP}")));
+        }
         match value {
+            _ if depth > DEEPEST_COPIED => self.append_scalar(Shape::Null, "null"),
             Value::Null => self.append_scalar(Shape::Null, "null"),
             Value::Bool(flag) => self.append_scalar(Shape::Boolean, &flag.to_string()),
             Value::Number(number) => self.append_scalar(Shape::Number, &number.to_string()),
             Value::String(text) => self.append_scalar(Shape::Text, text),
             Value::Array(elements) => {
                 let index = self.open(Shape::List, 0);
-                elements.iter().for_each(|element| self.append(element));
+                elements.iter().for_each(|element| self.append(element, depth + 1));
                 self.close(index);
             }
             Value::Object(members) => {
                 let index = self.open(Shape::Object, 0);
                 for (name, member) in members {
                     self.append_scalar(Shape::Text, name);
-                    self.append(member);
+                    self.append(member, depth + 1);
                 }
                 self.close(index);
             }
         }
     }
 
-    fn append_scalar(&mut self, shape: Shape, text: &str) {
+    fn append_scalar(&mut self, shape: Shape, mut text: &str) {
+        if self.text.len() + text.len() >= MAX_BYTES {
+            self.excess = Some(too_large);
+            text = "";
+        }
         let slot = self.store(shape, text);
         self.slots.push(slot);
     }

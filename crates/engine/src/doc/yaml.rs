@@ -1,25 +1,49 @@
 //! YAML to slots, from the parser's events, so that every scalar keeps its text and its line.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput, Tag};
 
 use super::json::number_length;
-use super::{Doc, MAX_DEPTH, Node, Shape, Slot};
+use super::{Doc, MAX_BYTES, MAX_DEPTH, Node, Shape, Slot, TOO_DEEP, slips};
 use crate::Problem;
 
-/// Aliases may add this many values, plus some for each byte of source.
-const ALIAS_ALLOWANCE: usize = 2_000_000;
-const ALIASED_VALUES_PER_BYTE: usize = 20;
+/// Anchors and aliases may copy this many bytes, and some for each byte of source, up to a most.
+const COPY_ALLOWANCE: usize = 64 << 20;
+const COPIES_PER_BYTE: usize = 400;
+const MOST_COPIED: usize = 1 << 30;
+/// What a value weighs besides its text: its slot and its position.
+const VALUE_BYTES: usize = 16;
+
+/// For text that starts like JSON, and is not. A failure is in the terms of the likelier one.
+pub(super) fn parse_instead_of_json(
+    name: &str,
+    source: &str,
+    as_json: Problem,
+) -> Result<Vec<Doc>, Problem> {
+    let is_named_yaml = [".yaml", ".yml"].iter().any(|ending| name.ends_with(ending));
+    parse(name, source).map_err(|as_yaml| {
+        let is_past_syntax = !as_yaml.message.starts_with(INVALID);
+        if is_past_syntax || is_named_yaml && as_yaml.position > as_json.position {
+            as_yaml
+        } else {
+            slips::explain_json(as_json, source)
+        }
+    })
+}
 
 pub(super) fn parse(name: &str, source: &str) -> Result<Vec<Doc>, Problem> {
-    let allowance = ALIAS_ALLOWANCE + source.len() * ALIASED_VALUES_PER_BYTE;
+    // The parser would take it for the end of the file.
+    super::encoding::refuse_nul(name, source)?;
+    let allowance = COPY_ALLOWANCE.saturating_add(source.len().saturating_mul(COPIES_PER_BYTE));
     let mut reader = Reader {
         source,
+        is_like_json: source.trim_start().starts_with(['{', '[']),
+        unseen: (0, source.chars()),
         events: Parser::new_from_str(source),
         doc: Doc::named(name),
         anchors: HashMap::new(),
-        allowance: allowance.min(super::MAX_BYTES / 8),
+        allowance: allowance.min(MOST_COPIED),
     };
     let mut docs = Vec::new();
     loop {
@@ -37,6 +61,9 @@ pub(super) fn parse(name: &str, source: &str) -> Result<Vec<Doc>, Problem> {
 
 struct Reader<'a> {
     source: &'a str,
+    is_like_json: bool,
+    /// The source from some character on, and that character's index.
+    unseen: (usize, std::str::Chars<'a>),
     events: Parser<'a, StrInput<'a>>,
     doc: Doc,
     anchors: HashMap<usize, Anchored>,
@@ -47,6 +74,7 @@ struct Anchored {
     slots: Vec<Slot>,
     positions: Vec<(u32, u32)>,
     height: usize,
+    weight: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -54,12 +82,20 @@ impl<'a> Reader<'a> {
         let ended = || Ok((Event::StreamEnd, Span::default()));
         self.events.next_event().unwrap_or_else(ended).map_err(|error| {
             let problem = self.problem(Span::empty(*error.marker()), error.info());
-            problem.help(likely_fix(self.source, error.marker().line()))
+            // Brackets are scanned ahead of the events, so the parser's own limit can come first.
+            if error.info().contains("recursion limit") {
+                return self.problem(Span::empty(*error.marker()), TOO_DEEP);
+            }
+            problem.help(slips::likely_yaml_fix(self.source, error.marker().line()))
         })
     }
 
     fn problem(&self, span: Span, message: &str) -> Problem {
-        Problem::new(format!("invalid YAML: {message}")).at(&self.doc.name, Some(position(span)))
+        self.place(span, Problem::new(format!("{INVALID}{message}")))
+    }
+
+    fn place(&self, span: Span, problem: Problem) -> Problem {
+        problem.at(&self.doc.name, Some(position(span)))
     }
 
     /// Reads one value, and returns how many containers deep it goes.
@@ -69,11 +105,21 @@ impl<'a> Reader<'a> {
             Event::Alias(anchor) => return self.alias(anchor, span, depth),
             Event::Scalar(text, style, anchor, tag) => {
                 self.refuse_custom(tag.as_deref(), span)?;
-                let is_text = tag.is_some_and(|tag| tag.suffix == "str");
-                match style {
-                    ScalarStyle::Plain if !is_text => self.scalar(plain(&text), span),
-                    _ => self.scalar((Shape::Text, &text), span),
-                }
+                let typed = match (tag.as_deref().map(|tag| &*tag.suffix), style) {
+                    (Some(name @ ("int" | "float" | "bool" | "null")), _) => {
+                        tagged(name, &text).map_err(|problem| self.place(span, problem))?
+                    }
+                    (Some("str"), _) => (Shape::Text, &*text),
+                    (_, ScalarStyle::Plain) => {
+                        self.refuse_comment(&text, span)?;
+                        if self.is_like_json && self.doc.name.ends_with(".json") {
+                            slips::check_json_word(&text).map_err(|it| self.place(span, it))?;
+                        }
+                        plain(&text)
+                    }
+                    _ => (Shape::Text, &*text),
+                };
+                self.scalar(typed, span)?;
                 (anchor, 0)
             }
             _ if depth >= MAX_DEPTH => return Err(self.problem(span, TOO_DEEP)),
@@ -89,8 +135,13 @@ impl<'a> Reader<'a> {
         };
         if anchor != 0 {
             let slots = self.doc.slots[index..].to_vec();
+            let texts = slots.iter().filter(|slot| !slot.is_container());
+            let text: usize = texts.map(|slot| slot.length() as usize).sum();
+            // Text is not copied here, but whatever reads an alias of it later does copy it.
+            let weight = text + slots.len() * VALUE_BYTES;
+            self.spend(slots.len() * VALUE_BYTES, span)?;
             let positions = self.doc.positions[index..].to_vec();
-            self.anchors.insert(anchor, Anchored { slots, positions, height });
+            self.anchors.insert(anchor, Anchored { slots, positions, height, weight });
         }
         Ok(height)
     }
@@ -105,10 +156,32 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn scalar(&mut self, (shape, text): (Shape, &str), span: Span) {
+    /// YAML would read a comment in JSON as a part of the name or value beside it.
+    fn refuse_comment(&self, bare: &str, span: Span) -> Result<(), Problem> {
+        if self.is_like_json && slips::holds_comment(bare) {
+            return Err(self.place(span, slips::comment()));
+        }
+        Ok(())
+    }
+
+    fn spend(&mut self, bytes: usize, span: Span) -> Result<(), Problem> {
+        let Some(rest) = self.allowance.checked_sub(bytes) else {
+            let problem = Problem::new("aliases expand to far more than the file holds");
+            return Err(self.place(span, problem.help("repeat less, or split the file")));
+        };
+        self.allowance = rest;
+        Ok(())
+    }
+
+    fn scalar(&mut self, (shape, text): (Shape, &str), span: Span) -> Result<(), Problem> {
+        // Escapes and aliases can make more of a file than its size.
+        if text.len().max(self.doc.slots.len() + MOST_COPIED / VALUE_BYTES) >= MAX_BYTES {
+            return Err(self.place(span, super::too_large()));
+        }
         let slot = self.doc.store(shape, text);
         self.doc.slots.push(slot);
         self.doc.positions.push(position(span));
+        Ok(())
     }
 
     fn alias(&mut self, anchor: usize, span: Span, depth: usize) -> Result<usize, Problem> {
@@ -118,10 +191,8 @@ impl<'a> Reader<'a> {
         if depth + anchored.height > MAX_DEPTH {
             return Err(self.problem(span, TOO_DEEP));
         }
-        let Some(allowance) = self.allowance.checked_sub(anchored.slots.len()) else {
-            return Err(self.problem(span, "aliases expand to far more than the file holds"));
-        };
-        self.allowance = allowance;
+        self.spend(anchored.weight, span)?;
+        let anchored = &self.anchors[&anchor];
         self.doc.slots.extend(&anchored.slots);
         self.doc.positions.extend(&anchored.positions);
         Ok(anchored.height)
@@ -146,20 +217,29 @@ impl<'a> Reader<'a> {
         self.doc.positions.push(position(span));
         let (mut height, mut merge_keys) = (0, Vec::new());
         loop {
-            match self.next()? {
+            let key = match self.next()? {
                 (Event::MappingEnd, _) => break,
-                (Event::Scalar(name, style, ..), span) => {
-                    if name == "<<" && style == ScalarStyle::Plain {
-                        merge_keys.push(self.doc.slots.len());
+                (Event::Scalar(name, style, _, tag), span) => {
+                    self.refuse_custom(tag.as_deref(), span)?;
+                    if style == ScalarStyle::Plain {
+                        self.refuse_comment(&name, span)?;
+                        slips::check_bare_key(&name).map_err(|it| self.place(span, it))?;
+                        merge_keys.extend((name == "<<").then_some(self.doc.slots.len()));
                     }
-                    self.scalar((Shape::Text, &name), span);
+                    self.scalar((Shape::Text, &name), span)?;
+                    span
                 }
                 (_, span) => {
                     let problem = self.problem(span, "a key must be text");
                     return Err(problem.help("quote a value that starts with `{`"));
                 }
-            }
+            };
             let (event, span) = self.next()?;
+            let is_empty = matches!(&event, Event::Scalar(text, ScalarStyle::Plain, 0, None) if text.is_empty() || text == "~");
+            // An empty value is placed at its colon or, if there is none, at what follows the key.
+            if is_empty && matches!(self.character_at(span), Some(',' | '}')) {
+                return Err(self.place(key, slips::key_without_colon()));
+            }
             height = height.max(self.value(event, span, depth)?);
         }
         self.doc.close(index);
@@ -169,19 +249,45 @@ impl<'a> Reader<'a> {
         Ok(height)
     }
 
+    /// The character that a span starts with. Spans must be asked for in order.
+    fn character_at(&mut self, span: Span) -> Option<char> {
+        let (index, characters) = &mut self.unseen;
+        let skipped = span.start.index().checked_sub(*index)?;
+        *index += skipped + 1;
+        characters.nth(skipped)
+    }
+
     /// Rewrites the mapping at `index` with what its `<<` keys name. Its own keys win.
     fn merge(&mut self, index: usize, merge_keys: &[usize]) -> Result<(), Problem> {
         let (merges, mut members): (Vec<_>, Vec<_>) = Node::new(&self.doc, index)
             .raw_members()
             .partition(|(name, _)| merge_keys.binary_search(&name.index()).is_ok());
-        let mut names: HashSet<_> = members.iter().map(|(name, _)| name.text()).collect();
+        // Each name, with the `<<` that brought it.
+        let mut names: HashMap<_, _> =
+            members.iter().map(|(name, _)| (name.text(), None)).collect();
         for (key, value) in merges {
             let alone = (value.shape() != Shape::List).then_some(value);
             for source in value.elements().chain(alone) {
                 if source.shape() != Shape::Object {
                     return Err(key.problem("`<<` takes a mapping or a list of mappings"));
                 }
-                members.extend(source.raw_members().filter(|(name, _)| names.insert(name.text())));
+                // A name that one source repeats is kept twice, so that it is reported.
+                let known = members.len();
+                for (name, member) in source.raw_members() {
+                    match names.get(name.text()) {
+                        None => members.push((name, member)),
+                        Some(&Some((by, earlier)))
+                            if by != key.index() && !member.is_identical(earlier) =>
+                        {
+                            let message = format!("two `<<` keys both give `{}`", name.text());
+                            let help = "write `<<: [*a, *b]`, in which the first one wins";
+                            return Err(key.problem(message).help(help));
+                        }
+                        Some(_) => {}
+                    }
+                }
+                let added = members[known..].iter();
+                names.extend(added.map(|(name, it)| (name.text(), Some((key.index(), *it)))));
             }
         }
         let indexes = members
@@ -196,19 +302,18 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The parser often fails a line after the cause, and cannot see what was pasted by accident.
-fn likely_fix(source: &str, line: usize) -> &'static str {
-    let mut near = source.lines().take(line).skip(line.saturating_sub(2));
-    let fix = near.find_map(|line| match line.trim_start_matches(' ') {
-        line if line.starts_with("```") => Some("remove the Markdown fence"),
-        line if line.starts_with('\t') => Some("indent with spaces, not tabs"),
-        line if line.contains('\u{A0}') => Some("replace the non-breaking space with a plain one"),
-        _ => None,
-    });
-    fix.unwrap_or("check the indentation, and quote text that holds `: `, ` #` or `{`")
-}
+const INVALID: &str = "invalid YAML: ";
 
-const TOO_DEEP: &str = "more than 128 levels of nesting";
+/// A scalar whose tag names its type.
+fn tagged<'t>(tag: &str, text: &'t str) -> Result<(Shape, &'t str), Problem> {
+    match (tag, plain(text)) {
+        ("int" | "float", typed @ (Shape::Number, _))
+        | ("bool", typed @ (Shape::Boolean, _))
+        | ("null", typed @ (Shape::Null, _)) => Ok(typed),
+        _ => Err(Problem::new(format!("this value is not a `!!{tag}` as JSON writes one"))
+            .help("drop the tag, and write it like 8, 1.5, true or null")),
+    }
+}
 
 fn plain(text: &str) -> (Shape, &str) {
     match text {

@@ -86,6 +86,7 @@ pub struct Merged {
 impl Kind {
     /// Reads a kind: a mapping with `fields`, and optionally `uri`, `method` and `rules`.
     pub fn from_node(node: Node<'_>) -> Result<Self, Problems> {
+        node.doc().check_limits()?;
         let mut form = Form::default();
         let kind = parse::kind(node, &mut form);
         form.finish(kind)
@@ -103,6 +104,7 @@ impl Kind {
 
     /// Checks parameters and maps them. Every mistake is reported.
     pub fn map(&self, params: Node<'_>) -> Result<Mapped, Problems> {
+        params.doc().check_limits()?;
         let mut form = Form::default();
         let uri = map::uri(self, params, &mut form);
         let (config, placements) = map::body(&self.fields, params, &mut form);

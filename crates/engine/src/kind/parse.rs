@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Field, Kind, Type, template_parts};
-use crate::doc::{Doc, Node, Shape};
+use crate::doc::{Doc, MAX_DEPTH, Node, Shape};
 use crate::form::{Fields, Form, named_members, suggest};
 use crate::path::{self, Step};
 use crate::rules::fact::{Fact, Secret};
@@ -23,6 +23,9 @@ pub(crate) const FIELD_KEYS: [&str; 11] = [
     "no_log",
     "description",
 ];
+
+/// Nested fields multiply their holders' places.
+const MOST_PLACES: usize = 1024;
 
 /// Ansible's spellings are accepted beside the plain ones.
 const TYPES: [(&str, Type); 16] = [
@@ -131,6 +134,16 @@ impl Reader<'_> {
             fields: Vec::new(),
         };
 
+        let longest = |all: &[Vec<Step>]| all.iter().map(Vec::len).max().unwrap_or_default();
+        if parents.len() * field.dispositions.len() > MOST_PLACES
+            || longest(parents) + longest(&field.dispositions) > MAX_DEPTH
+        {
+            let problem = name.problem(format!(
+                "this field has over {MOST_PLACES} possible places, or one over {MAX_DEPTH} levels deep"
+            ));
+            self.form.report(problem.help("give each field that holds it a `type`, or nest less"));
+            return field;
+        }
         let places: Vec<_> = (parents.iter())
             .flat_map(|parent| {
                 field.dispositions.iter().map(move |steps| [&parent[..], steps].concat())

@@ -1,5 +1,6 @@
 //! Rules: vendor and user knowledge, as data.
 
+mod astray;
 mod automaton;
 mod conflict;
 mod exits;
@@ -10,6 +11,7 @@ mod pattern;
 
 use std::sync::Arc;
 
+pub(crate) use astray::path_astray;
 pub(crate) use automaton::{Automaton, Place};
 pub(crate) use facts::{Facts, Topic};
 pub(crate) use parse::{FACT_KEYS, OTHER_KEYS, read_fact};
@@ -106,6 +108,7 @@ impl Rules {
         let mut form = Form::default();
         let mut rules = Self::default();
         for doc in docs {
+            doc.check_limits()?;
             form.unique_keys(doc.root());
             rules.extend(&parse::file(doc.root(), level, &mut form));
         }

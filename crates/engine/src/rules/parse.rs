@@ -102,6 +102,10 @@ fn rule(node: Node<'_>, fields: Fields<'_>, level: Level, form: &mut Form) -> Ru
     let why = why
         .map_or_else(|| format!("The rule at {} says so.", origin.place()), |it| it.trim().into());
     let resources = fields.get("resource").map(|node| form.texts(node, "`resource`"));
+    for url in resources.iter().flatten().filter(|it| is_url(it.text())) {
+        let problem = url.problem("`resource` is a whole URL, which cannot match anything");
+        form.report(problem.help("keep only the path"));
+    }
     // A lesson is found by its path's text, and gives the automaton nothing to do.
     patterns.retain(|_| !facts.is_empty());
     Rule {
@@ -110,6 +114,10 @@ fn rule(node: Node<'_>, fields: Fields<'_>, level: Level, form: &mut Form) -> Ru
         when: fields.get("when").map(|when| conditions(when, form)).unwrap_or_default(),
         ..Rule::new(level, patterns, facts, &why, origin)
     }
+}
+
+fn is_url(pattern: &str) -> bool {
+    pattern.split_once("://").is_some_and(|(scheme, _)| !scheme.contains(['/', '?']))
 }
 
 /// A pattern that does not start at the root may start anywhere, and may be just a type.

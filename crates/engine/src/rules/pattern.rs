@@ -22,12 +22,12 @@ impl Pattern {
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, Problem> {
-        path::parse(text).map(|steps| Self { written: text.into(), ..Self::new(steps) }).map_err(
-            |cause| {
-                Problem::new(format!("`{text}` is not a path: {cause}"))
-                    .help("write it like /list[key]/name, with * for any name and ** for any depth")
-            },
-        )
+        let is_dotted = ["$.", "$[", "."].iter().any(|start| text.starts_with(start));
+        let steps = if is_dotted { Err("it is JSONPath or jq".into()) } else { path::parse(text) };
+        steps.map(|steps| Self { written: text.into(), ..Self::new(steps) }).map_err(|cause| {
+            Problem::new(format!("`{text}` is not a path: {cause}"))
+                .help("write it like /list[key]/name, with * for any name and ** for any depth")
+        })
     }
 
     /// Compared step by step from the left: a name beats a wildcard, which beats `**`.

@@ -48,17 +48,32 @@ pub(super) fn canonical_xml(text: &str) -> Option<String> {
     Some(canonical)
 }
 
-/// The XML parser recurses, so depth is estimated before it runs.
-fn may_nest_too_deeply(text: &str) -> bool {
+/// The XML parser recurses, so depth is counted before it runs.
+fn may_nest_too_deeply(mut text: &str) -> bool {
+    const NOT_TAGS: [(&str, &str); 3] = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")];
     let mut depth = 0_usize;
-    text.split('<').skip(1).any(|tag| {
-        if tag.starts_with('/') {
-            depth = depth.saturating_sub(1);
-        } else if !tag.starts_with(['!', '?']) && !tag.trim_end().ends_with("/>") {
-            depth += 1;
+    while let Some((_, tag)) = text.split_once('<').filter(|_| depth <= MAX_DEPTH) {
+        if let Some((start, end)) = NOT_TAGS.iter().find(|(start, _)| tag.starts_with(start)) {
+            text = tag[start.len()..].split_once(end).map_or("", |(_, after)| after);
+            continue;
         }
-        depth > MAX_DEPTH
-    })
+        let mut quote = None;
+        let is_end = |character: char| {
+            match quote {
+                None if matches!(character, '"' | '\'') => quote = Some(character),
+                Some(open) if open == character => quote = None,
+                _ => {}
+            }
+            character == '>' && quote.is_none()
+        };
+        let (inside, after) = tag.split_once(is_end).unwrap_or((tag, ""));
+        depth = match inside {
+            _ if inside.starts_with('/') => depth.saturating_sub(1),
+            _ => depth + usize::from(!inside.ends_with('/')),
+        };
+        text = after;
+    }
+    depth > MAX_DEPTH
 }
 
 fn write_xml(node: roxmltree::Node<'_, '_>, out: &mut String) -> std::fmt::Result {

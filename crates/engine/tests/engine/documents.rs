@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use trueup_engine::{Doc, Shape};
+use trueup_engine::{BodyForm, Doc, Shape};
 
 use crate::properties::{any_json, seeded};
 use crate::{doc, value};
@@ -52,6 +52,17 @@ fn runaway_nesting_and_aliases_are_refused() {
         |n: usize| format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 10].join(", "));
     let bomb = format!("a0: &a0 x\n{}", (1..12).map(level).collect::<String>());
     assert!(problem(&bomb).contains("aliases expand"));
+}
+
+#[test]
+fn a_value_too_deep_for_a_document_is_not_compared() {
+    let nested = |depth| Doc::from(&(0..depth).fold(json!(1), |inner, _| json!([inner])));
+    let diff =
+        |want, have| crate::rules("").try_diff(&nested(want), &nested(have), BodyForm::Whole);
+    assert!(diff(128, 128).is_ok());
+    for (want, have) in [(129, 1), (1, 129)] {
+        assert!(diff(want, have).unwrap_err().message.contains("128 levels"));
+    }
 }
 
 proptest! {

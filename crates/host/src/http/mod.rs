@@ -100,7 +100,9 @@ impl Http {
                 (name.to_string(), String::from_utf8_lossy(value.as_bytes()).into())
             })
             .collect();
-        reply.take(MOST_REPLY_BYTES + 1).read_to_end(&mut response.body).map_err(|error| {
+        let is_too_long = reply.content_length().is_some_and(|length| length > MOST_REPLY_BYTES);
+        let most = if is_too_long { 0 } else { MOST_REPLY_BYTES + 1 };
+        reply.take(most).read_to_end(&mut response.body).map_err(|error| {
             let cause = error.get_ref().and_then(|it| it.downcast_ref::<reqwest::Error>());
             if let Some(timeout) = cause.filter(|it| it.is_timeout()) {
                 return self.explain(timeout, &url);
@@ -108,7 +110,7 @@ impl Http {
             let message = format!("the reply from {origin} broke off: {}", root_cause(&error));
             Error::of_kind(ErrorKind::NoReply, message)
         })?;
-        if response.body.len() as u64 > MOST_REPLY_BYTES {
+        if is_too_long || response.body.len() as u64 > MOST_REPLY_BYTES {
             let limit = MOST_REPLY_BYTES >> 20;
             return Err(Error::new(format!(
                 "the reply from {origin} is over the limit of {limit} MiB"

@@ -31,7 +31,7 @@ pub(super) fn read(layers: &Layers<'_>, declared: &[Setting], form: &mut Form) -
 }
 
 fn authorities(node: Node<'_>, path: &Path) -> Result<Vec<CertificateDer<'static>>, Problem> {
-    let pem = std::fs::read(path).map_err(|error| {
+    let pem = trueup_sdk::read_file(path).map_err(|error| {
         node.problem(format!("cannot read {}: {error}", path.display()))
             .help("a path is relative to the manifest's folder")
     })?;

@@ -13,7 +13,7 @@ pub(crate) fn name(path: &Path) -> String {
 
 /// An empty file is what a failed export leaves, and must not pass for "nothing is wanted".
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Problem> {
-    let bytes = std::fs::read(path).map_err(|error| unreadable(path, &error))?;
+    let bytes = trueup_sdk::read_file(path).map_err(|error| unreadable(path, &error))?;
     if bytes.trim_ascii().is_empty() {
         let problem = Problem::new("this file is empty").at(&name(path), Some((1, 1)));
         return Err(problem.help("check whatever wrote it, or remove it"));
@@ -63,7 +63,8 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
 }
 
 fn unreadable(path: &Path, error: &std::io::Error) -> Problem {
+    let is_too_large = error.kind() == std::io::ErrorKind::FileTooLarge;
     Problem::new(format!("cannot read this file: {error}"))
         .at(&name(path), None)
-        .help("check the path")
+        .help(if is_too_large { "check the path, or split the file" } else { "check the path" })
 }

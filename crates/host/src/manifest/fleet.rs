@@ -3,13 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use reqwest::Url;
 use trueup_engine::form::{Form, Fragment, one_or_many, suggest};
-use trueup_engine::{Glob, Node, Shape};
+use trueup_engine::{Glob, Node, Problem, Shape};
 
 use super::parts::{Definition, Part, definitions, may_be_selected};
 use super::settings::Layers;
 use super::substitute::Variables;
-use super::{Target, target};
+use super::{Target, target, uri};
 use crate::Host;
 use crate::plugin::Vendor;
 use crate::secrets::Secrets;
@@ -22,6 +23,28 @@ pub(super) struct Member {
     variables: Option<Variables>,
     /// Only if it is both.
     pub target: Option<Target>,
+}
+
+impl Member {
+    /// A `uri` may be a whole URL on this target, or on plain `localhost`, which is how a device
+    /// links to itself. The message never quotes it, since it may hold a password.
+    fn check_origin(&self, uri: Node<'_>) -> Result<(), Problem> {
+        let ((Some(origin), _), Some(target)) = (uri::split_origin(uri.text()), &self.target)
+        else {
+            return Ok(());
+        };
+        let is_own = Url::parse(origin).is_ok_and(|url| {
+            let origin = url.origin().ascii_serialization();
+            url.authority().find('@').is_none()
+                && [&*target.settings.url, "https://localhost"].contains(&&*origin)
+        });
+        if is_own {
+            return Ok(());
+        }
+        let message =
+            format!("`uri` is a whole URL, and does not start with the `url` of `{}`", self.name);
+        Err(uri.problem(message).help("keep only the path and query, or name another `target`"))
+    }
 }
 
 /// The targets, and the position of each name.
@@ -87,15 +110,19 @@ impl Fleet {
         known: &[&str],
         form: &mut Form,
     ) -> Vec<(usize, Fragment)> {
-        let chosen = self.chosen(entry, known, form).into_iter();
-        if !part.uses_variables(entry) {
-            return chosen.map(|target| (target, part.root.at(entry))).collect();
-        }
-        chosen
-            .filter_map(|target| {
-                Some((target, part.instance(entry, self.0[target].variables.as_ref()?, form)))
-            })
-            .collect()
+        let uses_variables = part.uses_variables(entry);
+        let chosen = self.chosen(entry, known, form);
+        let instance = |target: usize| {
+            let member = &self.0[target];
+            let source = if uses_variables {
+                part.instance(entry, member.variables.as_ref()?, form)
+            } else {
+                part.root.at(entry)
+            };
+            source.node().get("uri").and_then(|uri| form.take(member.check_origin(uri)));
+            Some((target, source))
+        };
+        chosen.into_iter().filter_map(instance).collect()
     }
 
     fn chosen(&self, entry: Node<'_>, known: &[&str], form: &mut Form) -> Vec<usize> {

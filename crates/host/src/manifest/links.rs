@@ -95,11 +95,14 @@ fn refuse_repeated_ids(entries: &[Entry], form: &mut Form) {
 
 /// A URI without its query or case, for when no resource has it as written.
 fn loosely(uri: &str) -> String {
-    super::uri::loose_path(uri).trim_end_matches('/').to_owned()
+    super::uri::loose_path(super::uri::split_origin(uri).1).trim_end_matches('/').to_owned()
 }
 
 fn report_cycles(entries: &[Entry], form: &mut Form) {
+    // Each may be as long as the manifest.
+    const MOST_CYCLES: usize = 20;
     let (mut is_seen, mut is_on_path) = (vec![false; entries.len()], vec![false; entries.len()]);
+    let mut cycles = 0;
     for start in 0..entries.len() {
         // Each step of the path, with how many of its dependencies have been followed.
         let mut path = Vec::from_iter((!is_seen[start]).then_some((start, 0)));
@@ -109,6 +112,10 @@ fn report_cycles(entries: &[Entry], form: &mut Form) {
             is_on_path[at] = true;
             path.push((at, followed + 1));
             if is_on_path[next] {
+                if cycles == MOST_CYCLES {
+                    return;
+                }
+                cycles += 1;
                 let first = path.iter().rposition(|(step, _)| *step == next).unwrap_or_default();
                 let cycle = path[first..].iter().map(|(step, _)| *step).chain([next]);
                 let names: Vec<_> = cycle.map(|step| name(&entries[step].resource)).collect();
@@ -136,6 +143,9 @@ pub(super) fn refuse_overlaps<'v>(
     form: &mut Form,
 ) {
     let by_id = by_id(entries);
+    if refuse_crowds(entries, &by_id, &vendor_of, form) {
+        return;
+    }
     let (mut inside, mut pairs) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
     for (index, Entry { target, resource: inner, .. }) in entries.iter().enumerate() {
         let having = |id| by_id.get(&(*target, id)).into_iter().flatten().copied();
@@ -153,12 +163,44 @@ pub(super) fn refuse_overlaps<'v>(
         let paths = if outer.is_absent { Vec::new() } else { overlaps(outer, &inners, vendor) };
         let mut paths = paths.into_iter();
         for inner in inners {
-            if let Some((message, help)) = clash(outer, inner, paths.next().unwrap_or(Ok(None))) {
-                let place = outer.source.node().problem("").place();
-                let message = format!("{message} the resource at {place}");
-                form.report(inner.source.node().problem(message).help(help));
-            }
+            report_clash(outer, inner, paths.next().unwrap_or(Ok(None)), form);
         }
+    }
+}
+
+/// Resources with one id are checked in pairs. A template that repeats a name makes too many
+/// pairs for that, so a crowd's neighbours are checked first. Returns whether it found a mistake.
+fn refuse_crowds<'v>(
+    entries: &[Entry],
+    by_id: &ById<'_>,
+    vendor_of: impl Fn(usize) -> Option<&'v Vendor>,
+    form: &mut Form,
+) -> bool {
+    const CROWD: usize = 32;
+    const MOST_NAMESAKES: usize = 5_000;
+    let known = form.count();
+    for ((target, _), crowd) in by_id.iter().filter(|(_, all)| all.len() > CROWD) {
+        let Some(vendor) = vendor_of(*target) else { continue };
+        if let Some(Entry { resource, .. }) = crowd.get(MOST_NAMESAKES).map(|it| &entries[*it]) {
+            let message = format!("more than {MOST_NAMESAKES} resources name {}", resource.uri);
+            form.report(resource.source.node().problem(message).help("give each its own `uri`"));
+            continue;
+        }
+        for pair in crowd.windows(2) {
+            let [outer, inner] = [pair[0], pair[1]].map(|it| &*entries[it].resource);
+            let overlap =
+                if outer.is_absent { None } else { overlaps(outer, &[inner], vendor).pop() };
+            report_clash(outer, inner, overlap.unwrap_or(Ok(None)), form);
+        }
+    }
+    form.count() > known
+}
+
+fn report_clash(outer: &Resource, inner: &Resource, overlap: Overlap, form: &mut Form) {
+    if let Some((message, help)) = clash(outer, inner, overlap) {
+        let place = outer.source.node().problem("").place();
+        let message = format!("{message} the resource at {place}");
+        form.report(inner.source.node().problem(message).help(help));
     }
 }
 

@@ -5,6 +5,7 @@ pub(crate) mod files;
 mod fleet;
 mod links;
 mod parts;
+mod placeholder;
 mod reader;
 mod resource;
 mod scope;

@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use trueup_engine::form::{self, Form, Fragment, named_members, one_or_many};
 use trueup_engine::{Doc, Node, Problem, Shape};
 
 use super::files;
-use super::substitute::{MARKER, VARIABLE_MARKER, Variables, substitute};
+use super::placeholder::MARKER;
+use super::substitute::{Allowance, VARIABLE_MARKER, Variables, substitute};
 use crate::written::SAVED_PLAN_MARKER;
 
 const FORMAT: u32 = 1;
@@ -22,7 +24,8 @@ const PER_TARGET: [&str; 2] = ["resources", "scopes"];
 pub(super) struct Part {
     pub root: Fragment,
     pub folder: PathBuf,
-    is_literal: bool,
+    /// Shared by all parts; `None` where nothing is substituted.
+    allowance: Option<Rc<Allowance>>,
 }
 
 /// `None` if a file cannot be parsed: what it defines is then unknown, and the other files
@@ -37,11 +40,11 @@ pub(super) fn load(
     if form.count() > 0 {
         return None;
     }
-    let mut parts = Vec::new();
+    let (mut parts, allowance) = (Vec::new(), Rc::default());
     for (file, docs) in files.iter().zip(docs.into_iter().flatten()) {
         for doc in docs {
             if doc.root().get(SAVED_PLAN_MARKER).is_none() {
-                parts.push(Part::new(doc, file, is_selected, form));
+                parts.push(Part::new(doc, file, is_selected, &allowance, form));
             } else if paths.contains(&&**file) {
                 form.report(
                     doc.root()
@@ -72,23 +75,25 @@ impl Part {
         mut doc: Doc,
         file: &Path,
         is_selected: &dyn Fn(&str) -> bool,
+        allowance: &Rc<Allowance>,
         form: &mut Form,
     ) -> Self {
         let folder = file.parent().unwrap_or(Path::new("")).to_owned();
         form.unique_keys(doc.root());
-        substitute_in(&mut doc, |root| in_use(root, is_selected), &folder, None, form);
-        Self { root: doc.into(), folder, is_literal: false }
+        substitute_in(&mut doc, |root| in_use(root, is_selected), &folder, None, allowance, form);
+        Self { root: doc.into(), folder, allowance: Some(Rc::clone(allowance)) }
     }
 
     /// A document that a program made. Its text may come from anywhere, so nothing in it is
     /// substituted: that would let it read this machine's files and environment.
     pub(super) fn literal(doc: Doc, form: &mut Form) -> Self {
+        form.take(form::check_limits(&doc));
         form.unique_keys(doc.root());
-        Self { root: doc.into(), folder: PathBuf::new(), is_literal: true }
+        Self { root: doc.into(), folder: PathBuf::new(), allowance: None }
     }
 
     pub(super) fn uses_variables(&self, entry: Node<'_>) -> bool {
-        !self.is_literal && uses_variables(entry)
+        self.allowance.is_some() && uses_variables(entry)
     }
 
     pub(super) fn section(&self, key: &str) -> Option<Node<'_>> {
@@ -103,16 +108,17 @@ impl Part {
         form: &mut Form,
     ) -> Fragment {
         let mut doc = form::extract(entry);
-        substitute_in(&mut doc, |root| vec![root], &self.folder, Some(variables), form);
+        if let Some(allowance) = &self.allowance {
+            substitute_in(&mut doc, |it| vec![it], &self.folder, Some(variables), allowance, form);
+        }
         doc.into()
     }
 
     fn has_known_keys(&self, form: &mut Form) -> bool {
         let root = self.root.node();
-        let extensions =
-            root.members().map(|(name, _)| name).filter(|name| name.starts_with(EXTENSION_PREFIX));
-        let known: Vec<_> = KEYS.into_iter().chain(extensions).collect();
-        form.fields(root, "a manifest", &known).map(|fields| form.format(fields, FORMAT)).is_some()
+        let is_free = |name: &str| name.starts_with(EXTENSION_PREFIX);
+        let fields = form.fields_and(root, "a manifest", &KEYS, is_free);
+        fields.map(|fields| form.format(fields, FORMAT)).is_some()
     }
 }
 
@@ -126,10 +132,13 @@ fn substitute_in(
     parts: impl FnOnce(Node<'_>) -> Vec<Node<'_>>,
     folder: &Path,
     variables: Option<&Variables>,
+    allowance: &Allowance,
     form: &mut Form,
 ) {
     form::replace_texts(doc, MARKER, parts, |node| {
-        substitute(node.text(), folder, variables, |problem| form.report(node.place(problem)))
+        substitute(node.text(), folder, variables, allowance, |problem| {
+            form.report(node.place(problem))
+        })
     });
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -61,7 +62,9 @@ pub(crate) fn read_lone_resource(
     form: &mut Form,
 ) -> Option<Resource> {
     let Part { root, folder, .. } = match source {
-        Source::File(path) => Part::new(lone_document(path, form)?, path, &|_| true, form),
+        Source::File(path) => {
+            Part::new(lone_document(path, form)?, path, &|_| true, &Rc::default(), form)
+        }
         Source::Memory(doc) => Part::literal(doc, form),
     };
     resource::Reader { kinds: &HashMap::new(), folder: &folder, secrets, form }

@@ -154,6 +154,13 @@ impl Reader<'_> {
         }
         let config =
             with_fields(config, std::mem::take(&mut location.config)).filter(|_| !is_absent);
+        let mut compared = crate::assess::located(&location);
+        (compared.config, compared.rules) = (config.as_ref().map(Fragment::node), rules.clone());
+        for problem in vendor.engine.paths_astray(&compared) {
+            // An entry of `remove` does not know its own place.
+            let removal = fields.get("remove").filter(|_| problem.file.is_empty());
+            self.form.report(removal.iter().fold(problem, |problem, it| it.place(problem)));
+        }
         Some(Resource {
             source: source.clone(),
             uri,
@@ -233,7 +240,7 @@ impl Reader<'_> {
             }
         };
         match (written_uri, content.uri.is_empty()) {
-            (Some(uri), true) => content.uri = uri?.to_owned(),
+            (Some(uri), true) => content.uri = uri::split_origin(uri?).1.to_owned(),
             (None, false) => {}
             (Some(_), false) => {
                 self.form.report(

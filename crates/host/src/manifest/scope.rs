@@ -27,9 +27,9 @@ impl Scope {
             );
             return None;
         };
-        let uri =
-            uri::clean(form.text(written, "`uri`")?).map_err(|problem| written.place(problem));
-        let keep = keep.iter().map(|pattern| Glob::new(&uri::loose_path(pattern.text()))).collect();
+        let (_, path) = uri::split_origin(form.text(written, "`uri`")?);
+        let uri = uri::clean(path).map_err(|problem| written.place(problem));
+        let keep = keep.iter().map(|pattern| kept(pattern.text())).collect();
         Some(Self { target, uri: form.take(uri)?, keep })
     }
 
@@ -39,4 +39,11 @@ impl Scope {
         let path = uri::loose_path(uri);
         self.keep.iter().any(|glob| glob.matches(&path))
     }
+}
+
+/// An entry of `keep` is forgiven what a `uri` is: what it fails to match would be deleted.
+fn kept(pattern: &str) -> Glob {
+    let path = uri::loose_path(uri::split_origin(pattern).1.trim());
+    let start = if path.starts_with(['/', '*']) { "" } else { "*" };
+    Glob::new(&format!("{start}{}", path.trim_end_matches('/')))
 }

@@ -1,12 +1,14 @@
 //! `${env:NAME}`, `${file:PATH}` and `${var:NAME}` in a manifest's text values.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::path::Path;
 
 use trueup_engine::Problem;
-use trueup_engine::form::{PLACEHOLDER_SOURCES, suggest};
+use trueup_engine::form::{decode_text, suggest};
 
-pub(super) const MARKER: &str = "${";
+use super::{files, placeholder};
+
 pub(super) const VARIABLE_MARKER: &str = "${var:";
 
 /// One target's `vars`.
@@ -15,41 +17,56 @@ pub(super) struct Variables {
     pub values: HashMap<String, String>,
 }
 
-/// Substitutes once: what comes in is never looked at again. Any other `${...}` is left alone,
-/// and `$${env:NAME}` is the literal text. A placeholder that fails is reported, and stays.
+/// What placeholders may still bring into a manifest, on all its targets together.
+pub(super) struct Allowance(Cell<Option<usize>>);
+
+impl Allowance {
+    /// A document's limit, so that no text can outgrow it.
+    const BYTES: usize = 512 << 20;
+
+    /// Whether there was that much. Only the first failure is a problem.
+    fn spend(&self, bytes: usize, report: &mut impl FnMut(Problem)) -> bool {
+        let Some(left) = self.0.get() else { return false };
+        self.0.set(left.checked_sub(bytes).filter(|left| *left > 0));
+        if self.is_spent() {
+            let limit = Self::BYTES >> 20;
+            let problem = Problem::new(format!("placeholders expand to over {limit} MiB in all"));
+            report(problem.help("repeat less, or choose fewer targets with --target"));
+        }
+        !self.is_spent()
+    }
+
+    fn is_spent(&self) -> bool {
+        self.0.get().is_none()
+    }
+}
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self(Cell::new(Some(Self::BYTES)))
+    }
+}
+
+/// A placeholder that fails is reported, and stays.
 pub(super) fn substitute(
     text: &str,
     folder: &Path,
     variables: Option<&Variables>,
+    allowance: &Allowance,
     mut report: impl FnMut(Problem),
 ) -> String {
-    let (mut result, mut rest) = (String::new(), text);
-    while let Some((before, after)) = rest.split_once(MARKER) {
-        let source = PLACEHOLDER_SOURCES.into_iter().find(|source| after.starts_with(source));
-        let unescaped = before.strip_suffix('$').filter(|_| source.is_some());
-        result += unescaped.unwrap_or(before);
-        let Some(source) = source.filter(|_| unescaped.is_none()) else {
-            result += MARKER;
-            rest = after;
-            continue;
-        };
-        let Some((name, after)) = after[source.len()..].split_once('}') else {
-            let problem = Problem::new(format!("`${{{source}` has no closing `}}`"));
-            report(problem.help(format!("write `$${{{source}` for the literal text")));
-            return text.to_owned();
-        };
+    allowance.spend(text.len(), &mut report);
+    let replaced = placeholder::replace(text, |source, name| {
         let value = match source {
+            _ if allowance.is_spent() => return None,
             "env:" => environment(name),
-            "file:" => file(&folder.join(name)),
+            "file:" => file(&folder.join(name), allowance),
             _ => variable(name, variables),
         };
-        result += &value.unwrap_or_else(|problem| {
-            report(problem);
-            format!("${{{source}{name}}}")
-        });
-        rest = after;
-    }
-    result + rest
+        value.map_err(&mut report).ok().filter(|value| allowance.spend(value.len(), &mut report))
+    });
+    let replaced = replaced.map_err(report).ok().filter(|_| !allowance.is_spent());
+    replaced.unwrap_or_else(|| text.to_owned())
 }
 
 fn variable(name: &str, variables: Option<&Variables>) -> Result<String, Problem> {
@@ -81,15 +98,40 @@ fn environment(name: &str) -> Result<String, Problem> {
     })
 }
 
-fn file(path: &Path) -> Result<String, Problem> {
-    let text = std::fs::read_to_string(path).map_err(|error| {
-        Problem::new(format!("cannot read {}: {error}", path.display()))
+fn file(path: &Path, allowance: &Allowance) -> Result<String, Problem> {
+    let name = files::name(path);
+    let bytes = trueup_sdk::read_file(path).map_err(|error| {
+        if error.kind() == std::io::ErrorKind::FileTooLarge {
+            // It is not read again for each placeholder that names it.
+            allowance.0.set(None);
+        }
+        Problem::new(format!("cannot read {name}: {error}"))
             .help("a path is relative to the manifest's folder")
     })?;
-    let text = text.strip_prefix('\u{FEFF}').unwrap_or(&text);
-    // An editor ends a password's one line with a line break that is no part of it.
-    let line = text.strip_suffix('\n').map(|line| line.strip_suffix('\r').unwrap_or(line));
-    Ok(line.filter(|line| !line.contains('\n')).unwrap_or(text).to_owned())
+    let text = decode_text(&name, bytes).map_err(|problem| {
+        let message = format!("cannot read {}: {}", problem.place(), problem.message);
+        Problem::new(message).help(problem.help.unwrap_or_default())
+    })?;
+    if text.trim().is_empty() {
+        let problem = Problem::new(format!("{name} is empty"));
+        return Err(problem.help("check whatever wrote it, or write \"\" for empty text"));
+    }
+    Ok(as_typed(&text))
+}
+
+/// A file's text without what editors add to it.
+fn as_typed(text: &str) -> String {
+    let (first_line, rest) = text.split_once('\n').unwrap_or((text, ""));
+    let first_line = first_line.strip_suffix('\r').unwrap_or(first_line);
+    // An HTTP message needs its CRLF and its empty last line.
+    let is_http = ["HTTP/1.", "GET /", "HEAD /"].iter().any(|it| first_line.starts_with(it))
+        || [" HTTP/1.0", " HTTP/1.1"].iter().any(|it| first_line.ends_with(it));
+    match rest {
+        _ if is_http && !rest.is_empty() => text.to_owned(),
+        // The line break after a password is no part of it.
+        _ if rest.trim().is_empty() => first_line.to_owned(),
+        _ => text.replace("\r\n", "\n"),
+    }
 }
 
 #[cfg(test)]
@@ -99,7 +141,7 @@ mod tests {
     fn with_file(content: &str, text: &str) -> String {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("f"), content).unwrap();
-        substitute(text, folder.path(), None, |problem| panic!("{problem}"))
+        substitute(text, folder.path(), None, &Allowance::default(), |problem| panic!("{problem}"))
     }
 
     #[test]

@@ -118,17 +118,20 @@ fn rule(uri: &str, lesson: &Lesson) -> Value {
 
 /// A new YAML document leaves what is there, comments included, as it is.
 fn append(path: &Path, document: &str) -> Result<(), Error> {
-    let mut text = match std::fs::read_to_string(path) {
-        Ok(text) if text.trim().is_empty() => String::new(),
-        Ok(text) => format!("{}\n---\n", text.trim_end_matches('\n')),
+    let name = files::name(path);
+    let written = match trueup_sdk::read_file(path) {
+        Ok(bytes) => trueup_engine::form::decode_text(&name, bytes)?,
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
         Err(error) => {
-            let problem = Problem::new(format!("cannot add to this file: {error}"))
-                .at(&files::name(path), None);
-            return Err(problem.help("name a rule file in UTF-8, or a new file").into());
+            let problem = Problem::new(format!("cannot add to this file: {error}")).at(&name, None);
+            return Err(problem.help("name a rule file, or a new file").into());
         }
     };
+    let mut text = match written.trim_end_matches('\n') {
+        text if text.trim().is_empty() => String::new(),
+        text => format!("{text}\n---\n"),
+    };
     text.push_str(document);
-    Rules::parse(&files::name(path), text.as_str(), Level::User)?;
+    Rules::parse(&name, text.as_str(), Level::User)?;
     Ok(replace_file(path, &text, true)?)
 }

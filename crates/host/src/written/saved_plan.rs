@@ -77,12 +77,17 @@ impl SavedPlan {
     pub fn read(path: impl AsRef<Path>) -> Result<Option<Self>, Error> {
         let name = files::name(path.as_ref());
         // A pipe could be read only once, and is left for the manifest's reader.
-        let bytes = path.as_ref().is_file().then(|| std::fs::read(path).ok()).flatten();
-        let doc = bytes.and_then(|bytes| Doc::from_json(&name, bytes).ok());
-        let Some(plan) =
-            doc.filter(|doc| doc.root().get(MARKER).is_some()).map(|doc| doc.root().to_value())
-        else {
-            return Ok(None);
+        let bytes = path.as_ref().is_file().then(|| trueup_sdk::read_file(path).ok()).flatten();
+        let Some(bytes) = bytes else { return Ok(None) };
+        let start = String::from_utf8_lossy(&bytes[..bytes.len().min(64)]);
+        let starts_as_one = start.contains(&format!("\"{MARKER}\":"));
+        let plan = match Doc::from_json(&name, bytes) {
+            Ok(doc) if doc.root().get(MARKER).is_some() => doc.root().to_value(),
+            Err(mut problem) if starts_as_one => {
+                problem.message = format!("this saved plan is damaged: {}", problem.message);
+                return Err(problem.help("make it again").into());
+            }
+            _ => return Ok(None),
         };
         let invalid =
             |message: String, help: &str| Problem::new(message).at(&name, None).help(help).into();

@@ -1,7 +1,5 @@
 //! Logging in as an Entra application, with the OAuth client credentials flow.
 
-use std::fs;
-
 use form_urlencoded::{Serializer, byte_serialize};
 use trueup_sdk::{HttpRequest, Result};
 
@@ -59,7 +57,7 @@ impl Application {
 }
 
 fn read(file: &str) -> Result<Vec<u8>> {
-    match fs::read(file) {
+    match trueup_sdk::read_file(file) {
         Ok(bytes) if bytes.trim_ascii().is_empty() => Err(failed(&format!("{file} is empty"))),
         read => read.map_err(|error| failed(&format!("cannot read {file}: {error}"))),
     }

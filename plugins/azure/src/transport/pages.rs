@@ -8,6 +8,8 @@ use trueup_sdk::{Error, Result};
 use super::client::Client;
 use super::refusal::{Refusal, read_object};
 
+const MOST_PAGES: usize = 5_000;
+
 impl Client {
     /// Every item of a list; none if what would hold them does not exist.
     pub(crate) fn list(&self, url: &str) -> Result<Vec<Value>> {
@@ -23,6 +25,9 @@ impl Client {
             // Even an empty page may have another after it.
             match page["nextLink"].as_str() {
                 None | Some("") => return Ok(items),
+                Some(_) if visited.len() >= MOST_PAGES => {
+                    return Err(Error::new(format!("the list has over {MOST_PAGES} pages")));
+                }
                 Some(link) if visited.insert(link.into()) => reply = self.get(link)?,
                 Some(_) => return Err(Error::new("the list's pages go round in a circle")),
             }

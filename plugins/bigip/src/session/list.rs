@@ -12,6 +12,7 @@ use crate::object::{Object, ROOT, encode};
 use crate::{element, origin};
 
 const PAGE: usize = 500;
+const MOST_PAGES: usize = 5_000;
 /// Enough to name an object and to tell its origin. A data group's records may be huge.
 const FIELDS: &str = "name,partition,subPath,fullPath,defaultsFrom,appService,ephemeral,level";
 /// Every device has it, so it answers once the REST service is up.
@@ -154,7 +155,7 @@ impl<'l> Lister<'l> {
             reply = self.client.get(&self.page(uri, 0))?;
         }
         let mut items = BTreeMap::new();
-        loop {
+        for pages in 1.. {
             if !is_collection(&reply) {
                 return Err(broken("the reply is not a collection"));
             }
@@ -170,6 +171,9 @@ impl<'l> Lister<'l> {
                 || reply["totalItems"].as_u64().is_some_and(|all| all > items.len() as u64);
             match (items.len() > known, has_more) {
                 (false, true) => return Err(broken("a page adds nothing, yet more is promised")),
+                (true, _) if pages == MOST_PAGES => {
+                    return Err(broken(&format!("it has over {MOST_PAGES} pages")));
+                }
                 (true, _) if has_more || listed.len() >= PAGE => {}
                 _ => break,
             }

@@ -57,8 +57,9 @@ impl Documents {
         let unreadable = |cause| Error::new(format!("cannot read {}: {cause}", path.display()));
         let file = path.canonicalize().map_err(unreadable)?;
         if !self.0.contains_key(&file) {
-            let text = std::fs::read_to_string(&file).map_err(unreadable)?;
-            let document = serde_json::from_str(text.trim_start_matches('\u{FEFF}'))
+            let bytes = trueup_sdk::read_file(&file).map_err(unreadable)?;
+            let json = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes);
+            let document = serde_json::from_slice(json)
                 .map_err(|cause| Error::new(format!("{} is not JSON: {cause}", path.display())))?;
             self.0.insert(file.clone(), Rc::new(document));
         }

@@ -16,10 +16,14 @@ pub(crate) fn test() -> Result<()> {
 pub(crate) fn lint() -> Result<()> {
     run(&mut cargo("fmt --all --check"))?;
     run(&mut cargo("clippy --workspace --all-targets --locked -- --deny warnings"))?;
-    let frozen = "--manifest-path crates/testkit/frozen/Cargo.toml";
-    run(&mut cargo(&format!("fmt --all --check {frozen}")))?;
-    let mut clippy = cargo(&format!("clippy --workspace --locked {frozen} -- --deny warnings"));
-    run(clippy.env("CARGO_TARGET_DIR", target_folder()))?;
+    // Workspaces of their own. The fuzz targets' one feature compiles libFuzzer.
+    for folder in ["crates/testkit/frozen", "fuzz"] {
+        let manifest = format!("--manifest-path {folder}/Cargo.toml");
+        run(&mut cargo(&format!("fmt --all --check {manifest}")))?;
+        let mut clippy = cargo(&format!("clippy --workspace --no-default-features {manifest}"));
+        clippy.args(["--locked", "--", "--deny", "warnings"]);
+        run(clippy.env("CARGO_TARGET_DIR", target_folder()))?;
+    }
 
     let bin = python_environment("lint", &root().join("xtask/lint-requirements.txt"))?;
     run(command(bin.join("ruff")).args(["check", "--no-cache", "."]))?;

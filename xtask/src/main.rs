@@ -6,6 +6,7 @@ mod checks;
 mod dist;
 mod estate;
 mod examples;
+mod fuzz;
 mod live;
 mod packages;
 mod peers;
@@ -73,6 +74,15 @@ enum Chore {
         #[arg(long)]
         only: Option<estate::Part>,
     },
+    /// Fuzz the parsers, one target after another. Needs cargo-fuzz and a C++ compiler
+    Fuzz {
+        /// By default, all of them
+        #[arg(value_parser = fuzz::names())]
+        target: Option<String>,
+        /// How long to run each
+        #[arg(long, default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..))]
+        seconds: u32,
+    },
     /// Build a release, and pack it with the shared libraries, completions and licences
     Dist,
     /// Compare the libraries' public API with a git revision's, and fail if it breaks a program
@@ -97,6 +107,7 @@ fn main() -> anyhow::Result<()> {
         Chore::Speed { elements, runs } => speed::run(elements, runs.into()),
         Chore::Bench(bench) => bench.run(),
         Chore::Instructions { record } => bench::instructions::run(record),
+        Chore::Fuzz { target, seconds } => fuzz::targets(target.as_deref(), seconds),
         Chore::Dist => {
             dist::build(Profile::RELEASE).map(|archive| println!("{}", archive.display()))
         }

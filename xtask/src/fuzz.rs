@@ -27,7 +27,7 @@ pub(crate) fn targets(only: Option<&str>, seconds: u32) -> Result<()> {
         // The parsers hold no unsafe code, and without a sanitiser they need no nightly compiler.
         let mut fuzz = cargo("fuzz run --sanitizer none --codegen-units 4 --target-dir");
         fuzz.arg(target_folder().join("fuzz"));
-        fuzz.args([name, &*corpus, &format!("fuzz/seeds/{name}"), "--", "-timeout=10"]);
+        fuzz.arg(name).args([corpus, format!("fuzz/seeds/{name}")]).args(["--", "-timeout=10"]);
         run(fuzz.args([format!("-max_total_time={seconds}"), format!("-max_len={longest}")]))?;
     }
     Ok(())

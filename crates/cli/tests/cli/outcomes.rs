@@ -1,5 +1,4 @@
-//! What an apply reports when requests go wrong on their way. Each was found by the seeded runs,
-//! or is a near twin of what was.
+//! What an apply reports when requests go wrong on their way.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 

@@ -70,13 +70,21 @@ fn a_saved_plan_survives_windows_and_a_damaged_one_is_called_that() {
 }
 
 #[test]
-fn an_http_message_in_a_file_keeps_its_line_ends_and_an_empty_file_is_a_mistake() {
+fn an_http_message_in_a_file_keeps_its_line_ends_and_an_empty_file_is_empty_text() {
     let folder = Folder::new();
     for message in ["GET / HTTP/1.0\r\n\r\n", "POST /a HTTP/1.1\r\nHost: b\r\n\r\n"] {
         assert_eq!(sent(folder.file("f", message), "a: ${file:f}")["a"], message);
     }
-    let err = folder.file("f", "\n").run("diff --plugin bigip want.yaml have.json").exits(2).err;
-    assert_names(&err, "want.yaml:3", "f is empty");
+    assert_eq!(sent(folder.file("f", "\n"), "a: x${file:f}")["a"], "x");
+}
+
+#[test]
+fn a_kinds_fields_may_be_bare_names() {
+    let kind = "kind: {uri: '/mgmt/tm/ltm/pool/{name}', fields: {name, description}}";
+    let folder = Folder::new();
+    folder.file("want.yaml", format!("{kind}\nparams: {{name: web, description: a}}"));
+    folder.file("have.json", r#"{"description": "a"}"#);
+    folder.run("diff --plugin bigip want.yaml have.json").exits(0);
 }
 
 #[test]

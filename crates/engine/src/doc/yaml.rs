@@ -216,6 +216,9 @@ impl<'a> Reader<'a> {
         let index = self.doc.open(Shape::Object, 0);
         self.doc.positions.push(position(span));
         let (mut height, mut merge_keys) = (0, Vec::new());
+        // A kind's fields may be bare names, as in `fields: {name, location}`.
+        let holder = index.checked_sub(1).map(|before| Node::new(&self.doc, before).text());
+        let may_be_names = matches!(holder, Some("fields" | "options"));
         loop {
             let key = match self.next()? {
                 (Event::MappingEnd, _) => break,
@@ -237,7 +240,7 @@ impl<'a> Reader<'a> {
             let (event, span) = self.next()?;
             let is_empty = matches!(&event, Event::Scalar(text, ScalarStyle::Plain, 0, None) if text.is_empty() || text == "~");
             // An empty value is placed at its colon or, if there is none, at what follows the key.
-            if is_empty && matches!(self.character_at(span), Some(',' | '}')) {
+            if is_empty && !may_be_names && matches!(self.character_at(span), Some(',' | '}')) {
                 return Err(self.place(key, slips::key_without_colon()));
             }
             height = height.max(self.value(event, span, depth)?);

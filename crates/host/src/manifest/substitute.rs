@@ -112,10 +112,6 @@ fn file(path: &Path, allowance: &Allowance) -> Result<String, Problem> {
         let message = format!("cannot read {}: {}", problem.place(), problem.message);
         Problem::new(message).help(problem.help.unwrap_or_default())
     })?;
-    if text.trim().is_empty() {
-        let problem = Problem::new(format!("{name} is empty"));
-        return Err(problem.help("check whatever wrote it, or write \"\" for empty text"));
-    }
     Ok(as_typed(&text))
 }
 

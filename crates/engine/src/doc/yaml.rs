@@ -39,7 +39,7 @@ pub(super) fn parse(name: &str, source: &str) -> Result<Vec<Doc>, Problem> {
     let mut reader = Reader {
         source,
         is_like_json: source.trim_start().starts_with(['{', '[']),
-        unseen: (0, source.chars()),
+        unseen: ((1, 1), source.chars()),
         events: Parser::new_from_str(source),
         doc: Doc::named(name),
         anchors: HashMap::new(),
@@ -62,8 +62,8 @@ pub(super) fn parse(name: &str, source: &str) -> Result<Vec<Doc>, Problem> {
 struct Reader<'a> {
     source: &'a str,
     is_like_json: bool,
-    /// The source from some character on, and that character's index.
-    unseen: (usize, std::str::Chars<'a>),
+    /// The source from some character on, and that character's line and column.
+    unseen: ((u32, u32), std::str::Chars<'a>),
     events: Parser<'a, StrInput<'a>>,
     doc: Doc,
     anchors: HashMap<usize, Anchored>,
@@ -254,10 +254,16 @@ impl<'a> Reader<'a> {
 
     /// The character that a span starts with. Spans must be asked for in order.
     fn character_at(&mut self, span: Span) -> Option<char> {
-        let (index, characters) = &mut self.unseen;
-        let skipped = span.start.index().checked_sub(*index)?;
-        *index += skipped + 1;
-        characters.nth(skipped)
+        // Not by the span's index, which the parser counts in bytes in some places.
+        let (at, characters) = &mut self.unseen;
+        while *at < position(span) {
+            *at = match characters.next()? {
+                '\r' if characters.as_str().starts_with('\n') => *at,
+                '\r' | '\n' => (at.0 + 1, 1),
+                _ => (at.0, at.1 + 1),
+            };
+        }
+        characters.clone().next().filter(|_| *at == position(span))
     }
 
     /// Rewrites the mapping at `index` with what its `<<` keys name. Its own keys win.

@@ -27,6 +27,18 @@ fn anchors_and_merge_keys_work_and_a_mappings_own_keys_win() {
 }
 
 #[test]
+fn accents_in_a_directive_do_not_move_the_check_for_a_missing_colon() {
+    for accents in 0..8 {
+        for line_end in ["\n", "\r\n"] {
+            let file = |body: &str| format!("%X {}\n---\n{body}", "é".repeat(accents));
+            let file = |body| file(body).replace('\n', line_end);
+            assert_eq!(value(&file("a:\nb: {c: }\n")), json!({"a": null, "b": {"c": null}}));
+            assert!(problem(&file("a: {b: c, d}\n")).starts_with("f:3:11: this stands between"));
+        }
+    }
+}
+
+#[test]
 fn a_byte_order_mark_and_utf16_are_read() {
     let text = "\u{FEFF}{\"é\": 1}";
     let little: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();

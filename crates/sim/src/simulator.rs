@@ -189,6 +189,7 @@ impl Simulator {
     }
 
     /// The number of connections accepted so far.
+    #[doc(hidden)]
     pub fn connections(&self) -> usize {
         self.server.connections.load(Ordering::Relaxed)
     }

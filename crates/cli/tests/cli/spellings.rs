@@ -35,13 +35,10 @@ fn every_kind_of_file_may_have_a_byte_order_mark_utf16_crlf_and_accents() {
             "want.yaml",
             "uri: /mgmt/tm/ltm/rule/~Common~r\nconfig:\n  a: |\n    é\n    ü\n  b: ${file:b}\n  c: CAFÉ\n  d: ${file:d}\n",
         ),
-        (
-            "have.json",
-            "{\"a\": \"é\\nü\\n\",\n \"b\": \"ñ\\nø\\n\", \"c\": \"café\", \"d\": \"wört\"}\n",
-        ),
+        ("have.json", "{\"a\": \"é\\nü\\n\",\n \"b\": \"ñø\", \"c\": \"café\", \"d\": \"wört\"}\n"),
         ("rules.yaml", "# Majuscules accentuées\n- path: /c\n  comparison: insensitive\n"),
-        ("b", "ñ\nø\n"),
-        ("d", "wört\n\n"),
+        ("b", "ñø"),
+        ("d", "wört\n"),
     ];
     let folder = Folder::new();
     let diff = || folder.run("diff --plugin bigip want.yaml have.json --rules rules.yaml");
@@ -50,7 +47,7 @@ fn every_kind_of_file_may_have_a_byte_order_mark_utf16_crlf_and_accents() {
             folder.file(name, &savings(text)[saving]);
         }
         diff().exits(0);
-        folder.file("b", &savings("n\nø\n")[saving]);
+        folder.file("b", &savings("nø")[saving]);
         diff().exits(1);
     }
 }
@@ -70,9 +67,9 @@ fn a_saved_plan_survives_windows_and_a_damaged_one_is_called_that() {
 }
 
 #[test]
-fn an_http_message_in_a_file_keeps_its_line_ends_and_an_empty_file_is_empty_text() {
+fn a_message_in_a_file_keeps_its_line_ends_and_an_empty_file_is_empty_text() {
     let folder = Folder::new();
-    for message in ["GET / HTTP/1.0\r\n\r\n", "POST /a HTTP/1.1\r\nHost: b\r\n\r\n"] {
+    for message in ["GET / HTTP/1.0\r\n\r\n", "EHLO a\r\nQUIT\r\n"] {
         assert_eq!(sent(folder.file("f", message), "a: ${file:f}")["a"], message);
     }
     assert_eq!(sent(folder.file("f", "\n"), "a: x${file:f}")["a"], "x");
@@ -274,7 +271,6 @@ fn a_rule_path_that_cannot_match_is_named_with_its_line() {
         ("/members/0/ratio", "[key] or [*]"),
         ("/members/*/ratio", "[key] or [*]"),
         ("b.c", "put `/` between names"),
-        ("/config/b", "starts inside `config`"),
         ("$.b", "JSONPath"),
         ("/members[", "has no `]`"),
     ] {
@@ -286,11 +282,13 @@ fn a_rule_path_that_cannot_match_is_named_with_its_line() {
         );
         assert_names(&validate(&format!("remove: '{path}'"), "").exits(2).err, "site.yaml:6", fix);
     }
+    let own = format!("rules: [{}]", rule("/config/b"));
+    assert_names(&validate(&own, "").exits(2).err, "site.yaml:6", "starts inside `config`");
     let url = format!("{{resource: 'https://localhost{WEB}', path: /b, comparison: ignore}}");
     assert_names(&validate("", &url).exits(2).err, "rules:2", "is a whole URL");
 
     // These may match here, or in the reply, or in another resource.
-    for path in ["/members[*]/ratio", "/b/*", "/other/0", "/members/ratio", "/b.d"] {
+    for path in ["/members[*]/ratio", "/b/*", "/other/0", "/members/ratio", "/b.d", "/config/b"] {
         validate("", &rule(path)).exits(0);
     }
     validate("", "{path: /*, comparison: ignore}").exits(0);

@@ -117,7 +117,7 @@ fn a_signal_ends_a_wait_and_a_second_one_ends_the_process() {
 
 #[test]
 fn timeout_ends_a_reply_that_never_starts_or_never_ends() {
-    for start in ["", "HTTP/1.1 200 OK\r\nContent-Length: 999999999\r\n\r\n"] {
+    for start in ["", "HTTP/1.1 200 OK\r\nContent-Length: 999999\r\n\r\n"] {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         std::thread::spawn(move || {

@@ -13,7 +13,7 @@ pub(crate) fn path_astray(rule: &Rule, config: Node<'_>) -> Option<Problem> {
         _ => return None,
     };
     rule.patterns.iter().filter(|pattern| !pattern.is_in_model).find_map(|pattern| {
-        let fix = has_extra_start(&pattern.steps, config)
+        let fix = (is_own && has_extra_start(&pattern.steps, config))
             .then_some("a path starts inside `config`, so leave that name out")
             .or_else(|| follow(&pattern.steps, config, is_own))?;
         let message = format!("the path `{}` cannot match anything", pattern.written);

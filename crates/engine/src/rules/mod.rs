@@ -104,6 +104,7 @@ impl Rules {
     }
 
     /// Reads documents that each have the form of a rule file.
+    #[doc(hidden)]
     pub fn from_docs(docs: &[Doc], level: Level) -> Result<Self, Problems> {
         let mut form = Form::default();
         let mut rules = Self::default();

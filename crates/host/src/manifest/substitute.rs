@@ -115,19 +115,11 @@ fn file(path: &Path, allowance: &Allowance) -> Result<String, Problem> {
     Ok(as_typed(&text))
 }
 
-/// A file's text without what editors add to it.
+/// An editor ends a password's one line with a line break that is no part of it. Other line ends
+/// stay as they are, since a monitor's message may need its CRLF.
 fn as_typed(text: &str) -> String {
-    let (first_line, rest) = text.split_once('\n').unwrap_or((text, ""));
-    let first_line = first_line.strip_suffix('\r').unwrap_or(first_line);
-    // An HTTP message needs its CRLF and its empty last line.
-    let is_http = ["HTTP/1.", "GET /", "HEAD /"].iter().any(|it| first_line.starts_with(it))
-        || [" HTTP/1.0", " HTTP/1.1"].iter().any(|it| first_line.ends_with(it));
-    match rest {
-        _ if is_http && !rest.is_empty() => text.to_owned(),
-        // The line break after a password is no part of it.
-        _ if rest.trim().is_empty() => first_line.to_owned(),
-        _ => text.replace("\r\n", "\n"),
-    }
+    let line = text.strip_suffix('\n').map(|line| line.strip_suffix('\r').unwrap_or(line));
+    line.filter(|line| !line.contains('\n')).unwrap_or(text).to_owned()
 }
 
 #[cfg(test)]

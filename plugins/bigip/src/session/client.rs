@@ -21,6 +21,8 @@ pub(super) struct Client {
     first_turn: Mutex<()>,
     /// The last request ran out of retries, so the next ones do not wait all over again.
     is_down: AtomicBool,
+    /// The web server has refused a token, and none accepted since. Its successor is not waited for.
+    was_refused: AtomicBool,
     /// Why the device cannot be used at all. Repeating a bad password could lock the account.
     dead_end: OnceLock<String>,
 }
@@ -44,6 +46,7 @@ impl Client {
             has_answered: AtomicBool::new(false),
             first_turn: Mutex::default(),
             is_down: AtomicBool::new(false),
+            was_refused: AtomicBool::new(false),
             dead_end: OnceLock::new(),
         })
     }
@@ -126,15 +129,18 @@ impl Client {
             let (name, value) = self.login.header(&self.host).map_err(|it| self.note(it, true))?;
             let reply = self.host.send(&request.clone().header(name, &value))?;
             // On some releases the web server in front refuses a token that it has yet to learn of.
-            if reply.status == 401 && reply.json().is_err() && self.login.has_new_token() {
+            let is_from_web_server = reply.status == 401 && reply.json().is_err();
+            if is_from_web_server && self.login.has_new_token() && !self.was_refused.load(Relaxed) {
                 return Err(Failure { cause: Cause::Unavailable, ..Failure::of(&reply) });
             }
             let reply = judge(reply);
             match &reply {
                 Ok(_) | Err(Failure { cause: Cause::NotFound, .. }) => {
                     self.has_answered.store(true, Relaxed);
+                    self.was_refused.store(false, Relaxed);
                 }
                 Err(it) if it.cause == Cause::Unauthorised => {
+                    self.was_refused.store(is_from_web_server, Relaxed);
                     self.login.discard(&value, &self.host)
                 }
                 Err(_) => {}

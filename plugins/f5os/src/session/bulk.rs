@@ -76,8 +76,28 @@ impl<'r> Container<'r> {
             let keyed = |entry| (tree::element_step(&step.name, entry).keys, entry);
             let entries: HashMap<_, _> = tree::elements(list).iter().map(keyed).collect();
             // Keys that repeat are not the list's real ones.
-            if entries.len() == tree::elements(list).len() { entries } else { HashMap::new() }
+            let are_real = entries.len() == tree::elements(list).len()
+                && entries.values().all(|entry| starts_with_its_keys(&step.name, entry));
+            if are_real { entries } else { HashMap::new() }
         };
         self.lists.entry(list).or_insert_with(index).get(&step.keys).copied()
+    }
+}
+
+/// An unknown list's keys are guessed. The device sends the real ones first.
+fn starts_with_its_keys(list: &str, entry: &Value) -> bool {
+    let Some(entry) = entry.as_object() else { return false };
+    let keys = tree::key_names(list, entry);
+    entry.keys().take(keys.len()).all(|name| keys.contains(&name.as_str()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_that_is_not_the_first_member_is_no_key() {
+        assert!(starts_with_its_keys("rule", &json!({"name": "4", "id": 3})));
+        assert!(!starts_with_its_keys("rule", &json!({"id": 3, "name": "4"})));
     }
 }

@@ -28,9 +28,11 @@ impl Refusal {
         }
     }
 
-    /// A 404 that is a page comes from the web server or a proxy, and says nothing of the resource.
+    /// A 404 in other words than RESTCONF's comes from the web server or a proxy, and says nothing
+    /// of the resource.
     pub(super) fn means_absent(reply: &HttpResponse) -> bool {
-        reply.status == 404 && (reply.body.trim_ascii().is_empty() || reply.json().is_ok())
+        let is_restconf = || reply.json().is_ok_and(|it| tree::member(&it, "errors").is_some());
+        reply.status == 404 && (reply.body.trim_ascii().is_empty() || is_restconf())
     }
 
     /// Whether the same request may succeed shortly: a lock is held, or the server is starting.
@@ -88,4 +90,20 @@ fn describe(error: &Value) -> String {
         field(error, "error-path").map(|path| format!("at {path}")),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gateways_json_404_is_not_an_absent_resource() {
+        let means_absent = |body: &str| {
+            let mut reply = HttpResponse::default();
+            (reply.status, reply.body) = (404, body.into());
+            Refusal::means_absent(&reply)
+        };
+        assert!(means_absent(r#"{"ietf-restconf:errors": {"error": []}}"#));
+        assert!(!means_absent(r#"{"message": "no route"}"#));
+    }
 }

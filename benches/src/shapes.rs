@@ -6,7 +6,7 @@ use crate::vendors::{DATA_GROUP, VLANS, record};
 use crate::{DRIFT_ONE_IN, Task, Workload};
 
 /// `docs/performance.md` says what each one is.
-pub const SHAPES: [Workload; 14] = [
+pub const SHAPES: [Workload; 15] = [
     Workload::new("wide-object", "azure", TAGS, tag),
     Workload {
         changes_in_a_hundred: 2,
@@ -29,6 +29,7 @@ pub const SHAPES: [Workload; 14] = [
     Workload { name: "config-query", frames: [QUERIED, VLANS.frames[1]], ..VLANS },
     Workload { task: Task::Requests, ..Workload::new("merged-body", "azure", ROUTES, route) },
     Workload::new("remove-members", "azure", [REMOVING_TAGS, TAGS[1]], removed_tag),
+    Workload::new("remove-anywhere", "azure", [REMOVING_TAGS, TAGS[1]], tag_removed_anywhere),
     Workload::new(
         "remove-elements",
         "bigip",
@@ -144,6 +145,12 @@ const REMOVING_TAGS: &str =
 fn removed_tag(index: usize, has_drifted: bool, _: &mut Rng) -> [String; 2] {
     let live = if has_drifted { "old" } else { "kept" };
     [format!(r#""/tags/old-{index}""#), format!(r#""{live}-{index}":"x""#)]
+}
+
+/// Every name occurs, and so has a place of its own among the rules.
+fn tag_removed_anywhere(index: usize, has_drifted: bool, _: &mut Rng) -> [String; 2] {
+    let inside = if has_drifted { "old" } else { "kept" };
+    [format!(r#""**/tag-{index}/old""#), format!(r#""tag-{index}":{{"{inside}":"x","n":"y"}}"#)]
 }
 
 const REMOVING_RECORDS: &str =

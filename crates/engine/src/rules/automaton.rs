@@ -23,6 +23,12 @@ const MEMO_PROBES: usize = 4;
 pub(crate) struct Automaton {
     /// Each rule's patterns, weakest first.
     entries: Vec<(Arc<Rule>, usize)>,
+    /// The patterns that start with `**` and a name. They wait for it at every place, so no state
+    /// lists them: each would grow with their number.
+    standing: Vec<Progress>,
+    /// For each kind of `Names`.
+    standing_exits: [OnceLock<Exits>; 3],
+    may_remove_anywhere: bool,
     comparators: Arc<[String]>,
     states: boxcar::Vec<State>,
     by_progress: Mutex<HashMap<Vec<Progress>, usize>>,
@@ -70,7 +76,12 @@ impl Automaton {
             (authority(one).cmp(&authority(other)).then_with(paths))
                 .then((one_resource, one.when.len()).cmp(&(other_resource, other.when.len())))
         });
+        let standing = entries.iter().enumerate();
+        let standing = standing.filter(|(_, (rule, at, _))| is_standing(&rule.patterns[*at]));
         Self {
+            standing: standing.clone().map(|(entry, _)| (entry, 1)).collect(),
+            standing_exits: Default::default(),
+            may_remove_anywhere: standing.clone().any(|(_, (rule, ..))| removes(rule)),
             entries: entries.into_iter().map(|(rule, at, _)| (Arc::clone(rule), at)).collect(),
             comparators,
             states: boxcar::Vec::new(),
@@ -82,7 +93,7 @@ impl Automaton {
     /// The place of a `config` that stands at `model_path` in the vendor's data model.
     pub(crate) fn root(&self, model_path: Vec<Step>) -> Place<'_> {
         let starts = |in_model: bool| {
-            let entries = 0..self.entries.len();
+            let entries = (0..self.entries.len()).filter(|at| !is_standing(self.pattern(*at)));
             entries.filter(move |at| self.pattern(*at).is_in_model == in_model).map(|at| (at, 0))
         };
         let mut roots = self.by_model_path.lock().unwrap_or_else(PoisonError::into_inner);
@@ -184,9 +195,8 @@ impl Automaton {
         State {
             facts: Facts::weigh(stated, &self.comparators),
             progress: progress.to_vec(),
-            may_remove: next_steps
-                .clone()
-                .any(|(rule, _)| rule.facts.iter().any(|it| it.fact.removes())),
+            may_remove: self.may_remove_anywhere
+                || next_steps.clone().any(|(rule, _)| removes(rule)),
             forbids_a_member: progress.iter().any(|&(entry, matched)| {
                 let steps = &self.pattern(entry).steps;
                 self.entries[entry].0.is_a_removal()
@@ -201,6 +211,15 @@ impl Automaton {
             element: OnceLock::new(),
         }
     }
+}
+
+fn is_standing(pattern: &Pattern) -> bool {
+    !pattern.is_in_model
+        && matches!(pattern.steps[..], [Step::AnyDepth, Step::Name(_) | Step::ExactName(_), ..])
+}
+
+fn removes(rule: &Rule) -> bool {
+    rule.facts.iter().any(|it| it.fact.removes())
 }
 
 /// What decides between two rules before their paths do.
@@ -286,7 +305,9 @@ impl<'r> Place<'r> {
         self,
         must_hold: bool,
     ) -> impl DoubleEndedIterator<Item = (&'r Rule, &'r str)> {
-        self.state.progress.iter().filter_map(move |&(entry, matched)| {
+        let mut alive = [&self.state.progress[..], &self.automaton.standing].concat();
+        alive.sort();
+        alive.into_iter().filter_map(move |(entry, matched)| {
             let (rule, pattern) =
                 (&*self.automaton.entries[entry].0, self.automaton.pattern(entry));
             (!must_hold || matched >= pattern.steps.len()).then_some((rule, &*pattern.written))
@@ -296,8 +317,12 @@ impl<'r> Place<'r> {
     #[cold]
     fn after(self, by: Move<'_>) -> usize {
         let Self { automaton, state } = self;
-        let exits = state.exits.get_or_init(|| automaton.exits(&state.progress, state.facts.names));
-        let (any, taken) = (self.after_any(by), automaton.taken(exits, by));
+        let names = state.facts.names;
+        let exits = state.exits.get_or_init(|| automaton.exits(&state.progress, names));
+        let standing = automaton.standing_exits[names as usize]
+            .get_or_init(|| automaton.exits(&automaton.standing, names));
+        let (any, mut taken) = (self.after_any(by), automaton.taken(exits, by));
+        taken.extend(automaton.taken(standing, by));
         if taken.is_empty() {
             return any;
         }

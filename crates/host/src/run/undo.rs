@@ -16,10 +16,16 @@ const TITLE: &str = "Undoes an apply by trueup. Apply it together with the manif
 /// The keys of the resource that reverses one write, if one can, and what it cannot restore.
 type Reversal = (Option<Map<String, Value>>, Vec<String>);
 
+/// The target and loose path of each entry that is to be absent.
+type Deleted = HashSet<(usize, String)>;
+
 /// `writes` are entries, in the order in which they will be written.
 pub(super) fn undo(run: &Run<'_>, writes: &[usize], order: &Order) -> Export {
     let (mut reversed, mut notes) = (Vec::new(), Vec::new());
-    for (&entry, reversal) in writes.iter().zip(run.on_each(writes, |entry| reverse(run, entry))) {
+    let deleted = run.entries.iter().filter(|entry| entry.resource.is_absent);
+    let deleted = deleted.map(|entry| (entry.target, loose_path(&entry.resource.uri))).collect();
+    let reversals = run.on_each(writes, |entry| reverse(run, entry, &deleted));
+    for (&entry, reversal) in writes.iter().zip(reversals) {
         let uri = &run.entries[entry].resource.uri;
         match reversal {
             Ok((keys, lost)) => {
@@ -61,7 +67,7 @@ pub(super) fn undo(run: &Run<'_>, writes: &[usize], order: &Order) -> Export {
     )
 }
 
-fn reverse(run: &Run<'_>, entry: usize) -> Result<Reversal, String> {
+fn reverse(run: &Run<'_>, entry: usize, deleted: &Deleted) -> Result<Reversal, String> {
     let Entry { target, resource, .. } = &run.entries[entry];
     if run.manifest.secrets.hidden(&resource.uri) != resource.uri {
         return Ok((None, vec!["its name is a secret".into()]));
@@ -84,7 +90,7 @@ fn reverse(run: &Run<'_>, entry: usize) -> Result<Reversal, String> {
     } else {
         assessor.describe_overwritten(&have, &live)?
     };
-    old.omitted.extend(lost_contents(run, *target, &live.contents));
+    old.omitted.extend(lost_contents(*target, &live.contents, deleted));
 
     if old.config.is_null() {
         return Ok((None, old.omitted));
@@ -108,13 +114,8 @@ fn reverse(run: &Run<'_>, entry: usize) -> Result<Reversal, String> {
 }
 
 /// A sentence for each resource that goes with a deleted one, and that has no entry of its own.
-fn lost_contents(run: &Run<'_>, target: usize, contents: &[String]) -> Vec<String> {
-    if contents.is_empty() {
-        return Vec::new();
-    }
-    let deleted = run.entries.iter().filter(|it| it.target == target && it.resource.is_absent);
-    let named: HashSet<_> = deleted.map(|entry| loose_path(&entry.resource.uri)).collect();
-    let lost = contents.iter().filter(|uri| !named.contains(&loose_path(uri)));
+fn lost_contents(target: usize, contents: &[String], deleted: &Deleted) -> Vec<String> {
+    let lost = contents.iter().filter(|uri| !deleted.contains(&(target, loose_path(uri))));
     lost.map(|uri| format!("{uri} is deleted with it, and is not brought back")).collect()
 }
 

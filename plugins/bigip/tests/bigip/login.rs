@@ -62,6 +62,18 @@ fn a_new_token_that_the_web_server_does_not_know_yet_is_kept_and_tried_again() {
 }
 
 #[test]
+fn a_web_server_that_never_takes_a_token_is_given_up_on_after_two_logins() {
+    let mock = Mock::start(|seen| match &*seen.method {
+        "POST" => json!({"status": 200, "body": {"token": {"token": "STANDINTOKEN"}}}),
+        _ => json!({"status": 401, "body": "<title>401 Unauthorized</title>"}),
+    });
+    let lab = mock.lab::<BigIp>();
+    lab.set("retry_for", 60);
+    assert_fails(&lab.plan(TWO_POOLS), "401");
+    assert_eq!(mock.take_seen().iter().filter(|seen| seen.method == "POST").count(), 2);
+}
+
+#[test]
 fn a_token_is_renewed_before_it_expires() {
     let lab = lab_with("brief-tokens");
     lab.set("retry_for", 30);

@@ -53,6 +53,13 @@ pub trait Plugin: Default + 'static {
         inners.iter().map(|inner| self.overlap(outer, inner)).collect()
     }
 
+    /// Among many resources with one id, the pairs of positions that are worth giving to
+    /// `overlap`. If any two overlap, one of these pairs must. `None` has every pair checked.
+    fn rivals(&self, namesakes: &[Declared]) -> Option<Vec<(usize, usize)>> {
+        let _ = namesakes;
+        None
+    }
+
     /// Makes a live resource into the `config` that a person would write for it, where rules
     /// cannot: without health, without what its URI already says, and in a form that can be sent.
     fn tidy(&self, export: &mut Export) {

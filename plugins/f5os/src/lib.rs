@@ -96,4 +96,8 @@ impl Plugin for F5os {
         let outer = Claims::of(outer);
         inners.iter().map(|inner| outer.as_ref()?.overlap(inner)).collect()
     }
+
+    fn rivals(&self, namesakes: &[Declared]) -> Option<Vec<(usize, usize)>> {
+        overlap::rivals(namesakes)
+    }
 }

@@ -93,6 +93,21 @@ impl Claims {
     }
 }
 
+/// Resources that only merge can clash over nothing but a leaf that both set.
+pub(crate) fn rivals(namesakes: &[Declared]) -> Option<Vec<(usize, usize)>> {
+    let (mut first_to_set, mut pairs) = (HashMap::new(), Vec::new());
+    for (at, resource) in namesakes.iter().enumerate() {
+        let claims = Claims::of(resource)?;
+        if claims.owns_everything || !claims.whole_lists.is_empty() {
+            return None;
+        }
+        let firsts = claims.leaves.iter().map(|leaf| *first_to_set.entry(leaf.id()).or_insert(at));
+        pairs.extend(firsts.filter(|first| *first != at).map(|first| (first, at)));
+    }
+    pairs.dedup();
+    Some(pairs)
+}
+
 /// Whether a leaf only repeats the key of its entry, beside `config` or inside it.
 fn is_key(leaf: &Path, text: &str) -> bool {
     let mut holders = leaf.0.iter().rev().skip(1).skip_while(|step| step.local() == "config");

@@ -4,6 +4,7 @@ mod connection;
 pub(crate) mod files;
 mod fleet;
 mod links;
+mod overlap;
 mod parts;
 mod placeholder;
 mod reader;
@@ -17,7 +18,8 @@ mod uri;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub(crate) use links::{by_id, overlaps};
+pub(crate) use links::by_id;
+pub(crate) use overlap::overlaps;
 pub(crate) use parts::KEYS as MANIFEST_KEYS;
 pub(crate) use reader::{Source, finish, make_resource, read, read_lone_resource};
 pub(crate) use resource::{KEYS as RESOURCE_KEYS, Resource};

@@ -12,7 +12,7 @@ use trueup_engine::{Doc, Glob, Kind, Node, Problem, Problems};
 use super::fleet::Fleet;
 use super::parts::{self, Part, definitions};
 use super::resource::{self, Resource};
-use super::{Entry, Manifest, Scope, Sources, files, links, scope};
+use super::{Entry, Manifest, Scope, Sources, files, links, overlap, scope};
 use crate::Host;
 use crate::plugin::Vendor;
 use crate::secrets::Secrets;
@@ -47,7 +47,7 @@ pub(crate) fn read(host: &Host, sources: Sources, made: Option<Doc>) -> Result<M
     let parts = parts.unwrap_or_default();
     let (mut entries, unread) = read_resources(&parts, &fleet, &secrets, &mut form);
     links::resolve_dependencies(&mut entries, &unread, &mut form);
-    links::refuse_overlaps(&entries, |target| fleet.0[target].vendor.as_deref(), &mut form);
+    overlap::refuse_overlaps(&entries, |target| fleet.0[target].vendor.as_deref(), &mut form);
     let scopes = read_scopes(&parts, &fleet, &mut form);
 
     finish(form, (), &secrets)?;

@@ -57,6 +57,7 @@ fn answer_offline(plugin: &impl Plugin, operation: &str, json: &[u8]) -> Result<
             let (outer, inners): (Declared, Vec<Declared>) = decode(json)?;
             reply(&plugin.overlaps(&outer, &inners))
         }
+        operation::RIVALS => reply(&plugin.rivals(&decode::<Vec<Declared>>(json)?)),
         operation::TIDY => {
             let mut export = decode(json)?;
             plugin.tidy(&mut export);

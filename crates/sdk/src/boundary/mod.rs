@@ -31,6 +31,7 @@ pub mod operation {
     pub const GENERATED_RULES: &str = "generated-rules";
     pub const OVERLAP: &str = "overlap";
     pub const OVERLAPS: &str = "overlaps";
+    pub const RIVALS: &str = "rivals";
     pub const TIDY: &str = "tidy";
     pub const DEFAULT_URL: &str = "default-url";
 

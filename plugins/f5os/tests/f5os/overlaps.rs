@@ -27,6 +27,23 @@ fn a_put_manages_everything_below_it_and_a_patch_what_it_says() {
 }
 
 #[test]
+fn one_clash_is_found_among_a_thousand_patches_of_one_list() {
+    let patch = |id: usize, leaf: &str| {
+        let vlan = json!({"vlan-id": id, "config": {"vlan-id": id, leaf: "a"}});
+        json!({"uri": VLANS, "method": "PATCH", "config": {"vlans": {"vlan": [vlan]}}})
+    };
+    let mistakes_with = |last: Value| {
+        let resources = (1..=1000).map(|id| patch(id, "name")).chain([last]);
+        lab(&[]).mistakes(&manifest(resources.collect()))
+    };
+    assert_eq!(mistakes_with(patch(7, "description")), "");
+    let mistakes = mistakes_with(patch(7, "name"));
+    assert_eq!(mistakes.matches("is also managed").count(), 1, "{mistakes}");
+    assert!(mistakes.contains("vlan[7]/config/name"), "{mistakes}");
+    assert!(mistakes_with(vlans("PUT")).contains("is also managed"));
+}
+
+#[test]
 fn an_absent_entry_clashes_only_with_a_mention() {
     let absent = |id: u16| json!({"uri": format!("/api{VLANS}/vlan={id}"), "state": "absent"});
     assert!(overlap(vlans("PATCH"), absent(10)));

@@ -26,6 +26,13 @@ pub trait Comparators: Send + Sync {
         Vec::new()
     }
 
+    /// Whether a comparator looks beside its field. If not, [`Field::want`] and [`Field::have`]
+    /// hold that field alone, which saves copying a large object.
+    fn needs_siblings(&self, name: &str) -> bool {
+        let _ = name;
+        true
+    }
+
     /// One scalar in its canonical form, or `None` if it is not that sort of value.
     /// `context` is the resource's [`context`](crate::Resource::context).
     fn normalise(

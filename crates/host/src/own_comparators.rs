@@ -70,6 +70,11 @@ impl Comparators for Both {
         with_prefixed(self.plugin.comparators(), &self.own.comparators)
     }
 
+    fn needs_siblings(&self, name: &str) -> bool {
+        let (comparators, name) = self.route(name);
+        comparators.needs_siblings(name)
+    }
+
     fn normalise(
         &self,
         name: &str,

@@ -26,6 +26,8 @@ pub struct Description {
     pub normalisers: Vec<String>,
     /// The names that [`Plugin::compare`](crate::Plugin::compare) takes.
     pub comparators: Vec<String>,
+    /// Those of `comparators` that look at their own field alone. They are spared its siblings.
+    pub lone_comparators: Vec<String>,
     /// The keys of a target, besides those that the host reads itself.
     pub settings: Vec<Setting>,
     /// The keys of a resource's `options`.

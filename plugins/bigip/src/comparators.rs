@@ -22,6 +22,9 @@ pub(crate) const COMPARATORS: [(&str, Comparator); 7] = [
     ("word-set", |field, _| Ok(word_set(field))),
 ];
 
+/// Those that look at no other field.
+pub(crate) const LONE: [&str; 4] = ["monitor-rule", "profiles", "typed-reference", "word-set"];
+
 pub(crate) const ROUTE_WAYS: [&str; 4] = ["gw", "pool", "tmInterface", "blackhole"];
 
 /// The conditions under which F5's modules let a rule enable ASM.

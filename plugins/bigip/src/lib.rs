@@ -23,7 +23,7 @@ use trueup_sdk::{
     Plugin, Result, Session, Setting, SettingType, Side, Steps, Target,
 };
 
-use crate::comparators::COMPARATORS;
+use crate::comparators::{COMPARATORS, LONE};
 use crate::local_file::LocalFile;
 use crate::normalisers::NORMALISERS;
 use crate::object::Object;
@@ -48,6 +48,7 @@ impl Plugin for BigIp {
         description.kinds = include_str!("../kinds.yaml").into();
         description.normalisers = NORMALISERS.map(|(name, _)| name.into()).into();
         description.comparators = COMPARATORS.map(|(name, _)| name.into()).into();
+        description.lone_comparators = LONE.map(Into::into).into();
         description.settings = session::settings();
         description.options = vec![Setting::optional(local_file::OPTION, SettingType::Path)];
         description.readers = 4;

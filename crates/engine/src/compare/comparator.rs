@@ -11,6 +11,7 @@ use crate::doc::{Doc, Node};
 use crate::finding::Verdict;
 use crate::rules::Topic;
 use crate::rules::fact::Unmentioned;
+use crate::scalar::Scalars;
 
 impl Walk<'_> {
     pub(super) fn by_comparator(
@@ -21,8 +22,7 @@ impl Walk<'_> {
         at: &At<'_>,
     ) -> Flow {
         let differs = self.differs(|walk| walk.by_default(want, have, at));
-        let answer =
-            self.scalars.custom.compare(comparator, &self.field(Some(want), have, differs, at));
+        let answer = self.ask(comparator, Some(want), have, differs, at);
         match answer.map_err(|message| self.fail(message, at))? {
             Answer::Default => self.by_default(want, have, at)?,
             // A comparator knows nothing of `remove`.
@@ -87,8 +87,7 @@ impl Walk<'_> {
         {
             return false;
         }
-        let answer =
-            self.scalars.custom.compare(comparator, &self.field(None, Some(have), true, at));
+        let answer = self.ask(comparator, None, Some(have), true, at);
         let Ok(Answer::NotUpdatable(why)) = answer else { return false };
         let values = self.shown_pair(None, Some(have), at);
         self.record(at, Verdict::NotUpdatable, values, "removed", Some(&why));
@@ -96,26 +95,29 @@ impl Walk<'_> {
     }
 
     /// An element or the root has no holder, so it is given one, under an empty name.
-    fn field<'f>(
+    fn ask(
         &self,
+        comparator: &str,
         want: Option<Node<'_>>,
         have: Option<Node<'_>>,
         differs: bool,
-        at: &At<'f>,
-    ) -> Field<'f>
-    where
-        Self: 'f,
-    {
+        at: &At<'_>,
+    ) -> Result<Answer, String> {
+        let Scalars { custom, context } = self.scalars;
         let copy = |node: Option<Node<'_>>, side, at: &At<'_>| {
             node.and_then(|node| Copier::plain(side).copy(node, at.place)).unwrap_or_default()
         };
+        let emptied = |holder: Option<Node<'_>>| holder.map_or(Value::Null, |_| json!({}));
         let (name, mut wanted, mut live) = match at.step {
+            Some((_, Crumb::Member(name, holders))) if !custom.needs_siblings(comparator) => {
+                (name, emptied(holders.want), emptied(holders.have))
+            }
             Some((holder, Crumb::Member(name, holders))) => (
                 name,
                 copy(holders.want, Side::Want, holder),
                 copy(holders.have, Side::Have, holder),
             ),
-            _ => ("", json!({}), have.map_or(Value::Null, |_| json!({}))),
+            _ => ("", json!({}), emptied(have)),
         };
         // The field may stand under another spelling, or have been read from elsewhere.
         for (holder, node, side) in [(&mut wanted, want, Side::Want), (&mut live, have, Side::Have)]
@@ -124,7 +126,7 @@ impl Walk<'_> {
                 holder.insert(name.to_owned(), copy(node, side, at));
             }
         }
-        Field { name, want: wanted, have: live, differs, context: self.scalars.context }
+        custom.compare(comparator, &Field { name, want: wanted, have: live, differs, context })
     }
 
     /// Reports each field as a change beside the compared one, and keeps those that can be written.

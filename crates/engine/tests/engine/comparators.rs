@@ -20,7 +20,11 @@ impl Comparators for Shelf {
     }
 
     fn comparators(&self) -> Vec<String> {
-        vec!["by-word".into()]
+        vec!["by-word".into(), "by-word-alone".into()]
+    }
+
+    fn needs_siblings(&self, name: &str) -> bool {
+        name == "by-word"
     }
 
     fn normalise(
@@ -83,6 +87,13 @@ fn a_comparators_answer_becomes_the_request() {
         .sends(Changes, "v: fields", have, "x: 1")
         .sends(Whole, "v: fields", have, "{v: old, x: 1, sibling: 7}")
         .sends(Whole, "{v: same, a: 1}", have, "{v: old, a: 1, sibling: 7}");
+}
+
+#[test]
+fn a_comparator_that_needs_no_siblings_gets_its_field_alone() {
+    let (case, _) = with_shelf("[{path: /v, comparison: by-word-alone}]");
+    let have = "{v: old, sibling: 7}";
+    case.finds("v: same", have, &[]).sends(Changes, "v: value", have, "v: [null, true]");
 }
 
 #[test]

@@ -15,6 +15,10 @@ impl Comparators for Plugin {
         self.description.comparators.clone()
     }
 
+    fn needs_siblings(&self, name: &str) -> bool {
+        !self.description.lone_comparators.iter().any(|lone| lone == name)
+    }
+
     fn normalise(
         &self,
         name: &str,

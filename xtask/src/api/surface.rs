@@ -46,9 +46,19 @@ impl Surface {
 
 /// How many private fields a tuple struct has is no promise.
 fn signature(item: &public_api::PublicItem) -> String {
-    let signature = item.to_string();
+    let signature = elided(item.to_string());
     let private = signature.rsplit_once("(_").filter(|(_, rest)| rest.replace(", _", "") == ")");
     private.map_or(&*signature, |(name, _)| name).to_owned()
+}
+
+/// Nor is whether an `impl` names a lifetime that it uses for nothing else.
+fn elided(signature: String) -> String {
+    let undeclared = signature.replacen("impl<'a>", "impl", 1);
+    let is_impls_own = undeclared.contains("<'a>::") || undeclared != signature;
+    if is_impls_own && undeclared.matches("'a").count() == 1 {
+        return undeclared.replace("<'a>", "<'_>");
+    }
+    signature
 }
 
 fn closed_members(item: &Value, index: &Value) -> Option<BTreeSet<String>> {
@@ -99,6 +109,9 @@ mod tests {
             pub enum Few { A, B { x: u8 } }
             #[non_exhaustive] pub enum Many { C }
             pub trait T { fn required(); }
+            pub struct Lent<'a>(&'a u8);
+            impl<'a> Clone for Lent<'a> { fn clone(&self) -> Self { todo!() } }
+            impl<'a> Lent<'a> { pub fn get(&self) -> &'a u8 { todo!() } }
             #[doc(hidden)] pub fn hidden() {}";
         let changes = [
             ("pub fn f", "pub fn g() {} pub fn f", false),
@@ -107,6 +120,8 @@ mod tests {
             ("{ C }", "{ C, D }", false),
             ("fn required();", "fn required(); fn optional() {}", false),
             ("fn hidden", "fn renamed", false),
+            ("impl<'a> Clone for Lent<'a>", "impl Clone for Lent<'_>", false),
+            ("-> &'a u8", "-> &u8", true),
             ("pub fn f", "fn f", true),
             ("f(_: u8)", "f(_: u16)", true),
             ("Closed { ", "Closed { pub b: u8, ", true),

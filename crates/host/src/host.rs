@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use trueup_engine::form::{Form, check_limits, suggest};
 use trueup_engine::{Comparators, Doc, Level, Problem, Problems, Rules, Shape};
+use trueup_sdk::boundary::operation;
 use trueup_sdk::{Live, Table};
 
 use crate::assess::{Assessor, Depth};
@@ -137,7 +138,7 @@ impl Host {
         let vendor = self.vendor(plugin)?;
         let (mut form, secrets) = (Form::default(), Secrets::default());
         let resource = manifest::read_lone_resource(resource, &vendor, &secrets, &mut form);
-        let have = form.take(read_reply(have));
+        let have = form.take(read_reply(have, &vendor));
         let inputs = manifest::finish(form, resource.zip(have), &secrets)?;
         let Some((resource, have)) = inputs else {
             return Err(Problem::new("there is nothing to compare").into());
@@ -191,7 +192,9 @@ impl Host {
     }
 }
 
-fn read_reply(source: Source<'_>) -> Result<Doc, Problem> {
+fn read_reply(source: Source<'_>, vendor: &Vendor) -> Result<Doc, Problem> {
+    // In names and values. Asking the plugin means copying the reply.
+    const LONGEST_ERROR: usize = 1000;
     let doc = match source {
         Source::File(path) => Doc::from_json(&files::name(path), files::read(path)?)?,
         Source::Memory(doc) => check_limits(&doc).map(|()| doc)?,
@@ -199,6 +202,12 @@ fn read_reply(source: Source<'_>) -> Result<Doc, Problem> {
     if !matches!(doc.root().shape(), Shape::Object | Shape::Null) {
         let problem = doc.root().problem("this is not the body of a GET");
         return Err(problem.help("it must be a JSON object, or `null` for an absent resource"));
+    }
+    if doc.root().descendants() <= LONGEST_ERROR
+        && vendor.call(operation::IS_ERROR_REPLY, &doc.root().to_value()) == Ok(true)
+    {
+        let problem = doc.root().problem("this is the reply to a GET that failed");
+        return Err(problem.help("read it again, or write `null` if the resource does not exist"));
     }
     Ok(doc)
 }

@@ -34,6 +34,13 @@ pub trait Plugin: Default + 'static {
         Err(Error::unsupported(&format!("the comparator `{name}`")))
     }
 
+    /// Whether a saved reply is the API's error message, so that `diff` does not take it for a
+    /// resource. Only small replies are asked about.
+    fn is_error_reply(&self, reply: &Value) -> bool {
+        let _ = reply;
+        false
+    }
+
     /// The rule file that a location's [`generated_rules`](Location::generated_rules) names.
     /// It is asked for once, and only if such a resource is in use.
     fn generated_rules(&self, name: &str) -> Result<String> {

@@ -61,6 +61,13 @@ impl Plugin for Azure {
         comparison::compare(name, field)
     }
 
+    fn is_error_reply(&self, reply: &Value) -> bool {
+        // Some providers leave out the wrapper.
+        let error = reply.get("error").unwrap_or(reply);
+        let is_a_resource = ["id", "name", "properties"].iter().any(|it| reply.get(it).is_some());
+        error["code"].is_string() && error.get("message").is_some() && !is_a_resource
+    }
+
     fn generated_rules(&self, name: &str) -> Result<String> {
         facts::rules(name)
     }

@@ -18,6 +18,7 @@ mod stock;
 mod syntax;
 mod tidy;
 
+use serde_json::Value;
 use trueup_sdk::{
     Address, Answer, BodyForm, Change, Declared, Description, Error, Export, Field, Host, Location,
     Plugin, Result, Session, Setting, SettingType, Side, Steps, Target,
@@ -107,6 +108,11 @@ impl Plugin for BigIp {
             Some(_) => Ok(Answer::Default),
             None => Err(Error::new(format!("there is no comparator `{name}`"))),
         }
+    }
+
+    fn is_error_reply(&self, reply: &Value) -> bool {
+        let has_failed = reply["code"].as_u64().is_some_and(|status| status >= 400);
+        has_failed && reply["message"].is_string() && reply["name"].is_null()
     }
 
     /// A list that an object mentions is managed whole, so it leaves no element to another resource.

@@ -17,6 +17,7 @@ mod tree;
 mod vlan_ranges;
 mod write;
 
+use serde_json::Value;
 use trueup_sdk::{
     Address, Answer, Change, Declared, Description, Error, Export, Field, Host, Location, Plugin,
     Result, Session, Setting, SettingType, Side, Steps, Target,
@@ -82,6 +83,12 @@ impl Plugin for F5os {
             FIXED_WHILE_DEPLOYED => Ok(tenant::compare_fixed(field)),
             _ => Err(Error::new(format!("there is no comparator named `{name}`"))),
         }
+    }
+
+    fn is_error_reply(&self, reply: &Value) -> bool {
+        let errors = tree::member(reply, "errors").and_then(|it| tree::member(it, "error"));
+        let is_restconfs = |error| tree::member(error, "error-tag").is_some();
+        errors.is_some_and(|errors| tree::elements(errors).iter().any(is_restconfs))
     }
 
     fn tidy(&self, export: &mut Export) {

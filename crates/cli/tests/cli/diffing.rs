@@ -165,6 +165,37 @@ fn an_empty_or_cut_reply_is_an_error_and_only_null_is_absent() {
 }
 
 #[test]
+fn a_vendors_error_is_not_taken_for_a_resource() {
+    let group = "/subscriptions/0/resourceGroups/a?api-version=2021-04-01";
+    let gone = json!({"code": "NotFound", "message": "gone"});
+    let denied = json!({"error": [{"error-type": "protocol", "error-tag": "access-denied"}]});
+    // Each with a resource that looks much like it.
+    for (plugin, uri, error, resource) in [
+        (
+            "bigip",
+            "/mgmt/tm/ltm/pool/~Common~web",
+            json!({"code": 401, "message": "Authorization failed"}),
+            json!({"name": "web", "code": 401, "message": "Go away"}),
+        ),
+        ("azure", group, json!({"error": gone}), json!({"name": "a", "error": gone})),
+        ("azure", group, gone.clone(), json!({"code": "NotFound"})),
+        (
+            "f5os",
+            "/data/openconfig-vlan:vlans",
+            json!({"ietf-restconf:errors": denied}),
+            json!({"errors": {"error": [{"name": "crc"}]}}),
+        ),
+    ] {
+        let folder = Folder::new();
+        folder.file("want.json", json!({"uri": uri, "remove": ["/description"]}).to_string());
+        let diff = format!("diff --plugin {plugin} want.json have.json");
+        let ran = folder.file("have.json", error.to_string()).run(&diff).exits(2);
+        assert!(ran.err.contains("have.json:1:1: this is the reply to a GET that"), "{}", ran.err);
+        folder.file("have.json", resource.to_string()).run(&diff).exits(0);
+    }
+}
+
+#[test]
 fn a_closed_pipe_is_a_normal_ending() {
     let folder = pool();
     let (reader, writer) = std::io::pipe().unwrap();

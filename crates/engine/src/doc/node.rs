@@ -112,8 +112,9 @@ impl<'a> Node<'a> {
     }
 
     /// The number of names and values inside.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn descendants(self) -> usize {
+    pub fn descendants(self) -> usize {
         (self.end() - self.index - 1) as usize
     }
 

@@ -48,6 +48,7 @@ fn answer_offline(plugin: &impl Plugin, operation: &str, json: &[u8]) -> Result<
             let (name, field): (String, Field) = decode(json)?;
             reply(&plugin.compare(&name, &field)?)
         }
+        operation::IS_ERROR_REPLY => reply(&plugin.is_error_reply(&decode(json)?)),
         operation::GENERATED_RULES => reply(&plugin.generated_rules(&decode::<String>(json)?)?),
         operation::OVERLAP => {
             let (outer, inner): (Declared, Declared) = decode(json)?;

@@ -28,6 +28,7 @@ pub mod operation {
     pub const LOCATE: &str = "locate";
     pub const STEPS: &str = "steps";
     pub const COMPARE: &str = "compare";
+    pub const IS_ERROR_REPLY: &str = "is-error-reply";
     pub const GENERATED_RULES: &str = "generated-rules";
     pub const OVERLAP: &str = "overlap";
     pub const OVERLAPS: &str = "overlaps";

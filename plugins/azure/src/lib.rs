@@ -62,10 +62,7 @@ impl Plugin for Azure {
     }
 
     fn is_error_reply(&self, reply: &Value) -> bool {
-        // Some providers leave out the wrapper.
-        let error = reply.get("error").unwrap_or(reply);
-        let is_a_resource = ["id", "name", "properties"].iter().any(|it| reply.get(it).is_some());
-        error["code"].is_string() && error.get("message").is_some() && !is_a_resource
+        transport::is_error_reply(reply)
     }
 
     fn generated_rules(&self, name: &str) -> Result<String> {

@@ -178,7 +178,8 @@ fn a_vendors_error_is_not_taken_for_a_resource() {
             json!({"name": "web", "code": 401, "message": "Go away"}),
         ),
         ("azure", group, json!({"error": gone}), json!({"name": "a", "error": gone})),
-        ("azure", group, gone.clone(), json!({"code": "NotFound"})),
+        ("azure", group, json!({"error": {"code": "Denied"}}), json!({"error": null})),
+        ("azure", group, json!({"Code": "NotFound", "Message": ""}), json!({"code": "NotFound"})),
         (
             "f5os",
             "/data/openconfig-vlan:vlans",

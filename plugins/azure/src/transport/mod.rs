@@ -13,6 +13,7 @@ use std::time::Duration;
 
 pub(crate) use client::{Client, random_guid, retry_after};
 use operation::Operation;
+pub(crate) use refusal::is_error_reply;
 use refusal::{Refusal, read_object};
 use state::State;
 use trueup_sdk::{

@@ -174,6 +174,15 @@ pub(super) fn read_object(reply: &HttpResponse) -> Result<Value> {
         .ok_or_else(|| Error::new(format!("the HTTP {} reply is not a JSON object", reply.status)))
 }
 
+/// Whether a body is an error and nothing else, where there is no status to tell.
+pub(crate) fn is_error_reply(body: &Value) -> bool {
+    let has = |name| member(body, name).is_some();
+    let is_a_resource = ["id", "name", "properties"].into_iter().any(has);
+    !is_a_resource
+        && (has("error") || has("message"))
+        && !Refusal::read(None, body).codes.is_empty()
+}
+
 /// App Service writes these names with a capital.
 fn member<'v>(object: &'v Value, name: &str) -> Option<&'v Value> {
     object.as_object()?.iter().find(|(found, _)| is(found, name)).map(|(_, value)| value)

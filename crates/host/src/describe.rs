@@ -52,7 +52,9 @@ impl Assessor<'_> {
         let masked = self.without_replaced_secrets(&resource, have, options);
         let have = masked.as_ref().unwrap_or(have);
         let export = inspect::overwritten(&self.vendor.engine, &resource, have.root(), options);
-        let partial = self.tidy(export.map_err(|problem| problem.to_string())?, &location, true)?;
+        let mut partial =
+            self.tidy(export.map_err(|problem| problem.to_string())?, &location, true)?;
+        partial.omitted.extend(self.secrets_sent_along(&resource, &location, have));
         if self.first_difference(&partial.config, &location, have).is_none() {
             return Ok(partial);
         }
@@ -62,6 +64,23 @@ impl Assessor<'_> {
         whole.omitted.extend(partial.omitted);
         whole.additions = partial.additions;
         Ok(whole)
+    }
+
+    /// A sentence for each secret that cannot be compared, if the write holds any secret.
+    fn secrets_sent_along(
+        &self,
+        resource: &trueup_engine::Resource<'_>,
+        location: &sdk::Location,
+        have: &Doc,
+    ) -> Vec<String> {
+        let options = self.engine_options(location, Depth::Steps);
+        let diff = self.vendor.engine.diff(resource, Some(have.root()), options).ok();
+        let diff = diff.filter(|it| it.body.as_ref().is_some_and(|body| body.shown != body.value));
+        let skipped = diff.iter().flat_map(|diff| diff.with_verdict(Verdict::NotCompared));
+        skipped
+            .filter(|it| it.reason == "secret")
+            .map(|it| format!("{} is a secret that the write sends, and may change", it.path))
+            .collect()
     }
 
     /// Text that a wanted secret replaces most likely holds the secret before it, which no

@@ -166,7 +166,7 @@ impl<'a> Walk<'a> {
             if let (None, Some((_, Crumb::Member(_, Holders { have: Some(_), .. })))) =
                 (have, at.step)
             {
-                self.mark_addition(at);
+                self.mark_new_member(want, at);
             }
         }
         Ok(())

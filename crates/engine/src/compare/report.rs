@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use serde_json::Value;
 
 use super::marks::{Fate, Outcome};
-use super::trail::{At, Labels};
+use super::trail::{At, Holders, Labels};
 use super::{Flow, Mode, Stop, Walk};
 use crate::copy::Copier;
 use crate::custom::Side;
@@ -116,6 +116,19 @@ impl Walk<'_> {
             "value",
             None,
         );
+    }
+
+    /// Others may add to a new map before it is undone, so its entries are noted one by one.
+    pub(super) fn mark_new_member(&mut self, want: Node<'_>, at: &At<'_>) {
+        let is_of_scalars = || want.members().all(|(_, value)| !value.is_container());
+        let has_entries = self.marks.is_some() && want.members().next().is_some();
+        if !(has_entries && at.place.is_a_map() && is_of_scalars()) {
+            return self.mark_addition(at);
+        }
+        let holders = Holders { want: Some(want), have: None };
+        for (name, _) in want.members().filter(|(_, value)| !value.is_null()) {
+            self.mark_addition(&at.member(name, at.place.member(name), holders));
+        }
     }
 
     /// Notes what an undo has to `remove`: a member, or an element of a list that is merged.

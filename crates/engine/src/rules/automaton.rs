@@ -256,6 +256,18 @@ impl<'r> Place<'r> {
         })
     }
 
+    /// Whether this is a map of free names, as a rule for `tags/*` shows `tags` to be.
+    pub(crate) fn is_a_map(self) -> bool {
+        self.state.progress.iter().any(|&(entry, matched)| {
+            let Pattern { steps, is_in_model, .. } = self.automaton.pattern(entry);
+            // A data model names every member.
+            !is_in_model
+                && matched + 1 == steps.len()
+                && matches!(&steps[..], [.., Step::Name(_) | Step::Names(_), Step::Names(last)]
+                    if last.literal_length() == 0)
+        })
+    }
+
     /// Whether `remove` names a member of this very value, which must then be an object.
     #[inline]
     pub(crate) fn forbids_a_member(self) -> bool {

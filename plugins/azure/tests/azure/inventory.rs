@@ -131,6 +131,32 @@ fn undo_reverses_updates() {
 }
 
 #[test]
+fn undoing_the_first_tag_spares_those_that_came_later() {
+    let lab = lab();
+    put(&lab, "Sql/servers/db", &located(json!({"administratorLoginPassword": "hush"})));
+    let tagged = |tags| manifest([json!({"uri": uri("Sql/servers/db"), "config": {"tags": tags}})]);
+    let undo = lab.apply_with_undo(&tagged(json!({"mine": "1", "*": "2"})));
+    lab.converge(&tagged(json!({"later": "3"})));
+    lab.converge(&undo);
+    let store = lab.sim.store().to_string();
+    assert!(store.contains(r#""tags":{"later":"3"}"#), "{undo}{store}");
+}
+
+#[test]
+fn undo_names_a_password_that_goes_along_with_another_change() {
+    let lab = lab();
+    put(&lab, "Sql/servers/db", &located(json!({"administratorLoginPassword": "hush"})));
+    let undo_of = |tag: &str, properties: Value| {
+        let config = json!({"tags": {tag: "1"}, "properties": properties});
+        lab.apply_with_undo(&manifest([json!({"uri": uri("Sql/servers/db"), "config": config})]))
+    };
+    assert!(!undo_of("a", json!({})).contains("cannot fully restore"));
+    let undo = undo_of("b", json!({"administratorLoginPassword": "shush"}));
+    assert!(undo.contains("administratorLoginPassword is a secret that the write"), "{undo}");
+    assert!(!undo.contains("hush"), "{undo}");
+}
+
+#[test]
 fn undo_recreates_what_was_deleted() {
     let lab = with_example();
     let before = lab.sim.store();

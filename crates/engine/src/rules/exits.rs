@@ -60,6 +60,7 @@ impl Exits {
                     _ => false,
                 };
                 let folded = match names {
+                    _ if self.globs.is_empty() => name.into(),
                     Names::Insensitive => name.to_lowercase().into(),
                     _ => names.fold(name),
                 };

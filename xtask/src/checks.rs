@@ -7,7 +7,7 @@ use crate::vendor_test::{self, VENDORS};
 
 pub(crate) fn test() -> Result<()> {
     run(&mut cargo("test --workspace --locked"))?;
-    vendor_test::loaded(&[&VENDORS[..], &["example"]].concat())?;
+    vendor_test::loaded(&[&VENDORS[..], &["example"]].concat(), "--workspace --locked")?;
     crate::soak::briefly()?;
     crate::packages::test(Profile::DEV)?;
     crate::python::test(Profile::DEV)

@@ -1,8 +1,10 @@
 //! The wheel: built as a user builds it, and tested where a user would have it.
 
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::tools::{self, Profile, cargo, command, python_environment, root, target_folder};
 
@@ -21,15 +23,25 @@ pub(crate) fn test(profile: Profile) -> Result<()> {
     tools::run(command(fresh.join("bin/python")).args(["-c", SMALLEST_USE]).current_dir(&scratch))?;
 
     tools::run(&mut cargo("build --package trueup"))?;
-    for version in ANSIBLE_VERSIONS {
-        let name = format!("ansible-{version}");
-        let pinned = root().join(format!("crates/python/tests/environments/{name}.txt"));
-        let bin = python_environment(&name, &pinned)?;
-        install(&bin, &wheel)?;
-        let mut pytest = command(bin.join("pytest"));
-        pytest.args(["--quiet", "-p", "no:cacheprovider", "crates/python/tests"]);
-        tools::run(pytest.env("TRUEUP", target_folder().join("debug/trueup")))?;
-    }
+    // Each run keeps just one core busy.
+    std::thread::scope(|scope| {
+        let wheel = &wheel;
+        let runs = ANSIBLE_VERSIONS.map(|it| scope.spawn(move || test_with_ansible(it, wheel)));
+        runs.into_iter().try_for_each(|run| run.join().unwrap_or_else(|it| resume_unwind(it)))
+    })
+}
+
+fn test_with_ansible(version: &str, wheel: &Path) -> Result<()> {
+    let name = format!("ansible-{version}");
+    let pinned = root().join(format!("crates/python/tests/environments/{name}.txt"));
+    let bin = python_environment(&name, &pinned)?;
+    install(&bin, wheel)?;
+    let mut pytest = command(bin.join("pytest"));
+    pytest.args(["--quiet", "-p", "no:cacheprovider", "crates/python/tests"]);
+    pytest.env("TRUEUP", target_folder().join("debug/trueup")).stderr(Stdio::inherit());
+    let ended = pytest.output().context("cannot run pytest")?;
+    print!("With ansible-core {version}:\n{}", String::from_utf8_lossy(&ended.stdout));
+    ensure!(ended.status.success(), "pytest with ansible-core {version}: {}", ended.status);
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::tools::{self, cargo, target_folder};
+use crate::tools::{self, cargo, root, target_folder};
 
 pub(crate) const VENDORS: [&str; 3] = ["bigip", "f5os", "azure"];
 
@@ -13,17 +13,25 @@ pub(crate) fn run(name: Option<&str>, with_peers: bool) -> Result<()> {
     tools::run(
         cargo(&format!("test --tests {}", packages("trueup", &vendors))).env_remove(PLUGIN_DIR),
     )?;
-    loaded(&vendors)?;
+    loaded(&vendors, &packages("trueup", &vendors))?;
     vendors.iter().filter(|_| with_peers).try_for_each(|vendor| crate::peers::run(vendor))
 }
 
-pub(crate) fn loaded(vendors: &[&str]) -> Result<()> {
+/// `built` selects packages as the last `cargo test` did. Another selection would turn on other
+/// features of the dependencies, and build them all again.
+pub(crate) fn loaded(vendors: &[&str], built: &str) -> Result<()> {
     eprintln!("== Loaded from shared libraries: {}", vendors.join(", "));
     tools::run(&mut cargo(&format!("build {}", packages("trueup-plugin", vendors))))?;
-    tools::run(
-        cargo(&format!("test --test * {}", packages("trueup", vendors)))
-            .env(PLUGIN_DIR, target_folder().join("debug")),
-    )
+    let mut test = cargo(&format!("test {built}"));
+    for vendor in vendors {
+        for entry in root().join("plugins").join(vendor).join("tests").read_dir()? {
+            let path = entry?.path();
+            if path.extension().is_some_and(|it| it == "rs") || path.join("main.rs").exists() {
+                test.arg("--test").args(path.file_stem());
+            }
+        }
+    }
+    tools::run(test.env(PLUGIN_DIR, target_folder().join("debug")))
 }
 
 /// Tells the test kit to load each plugin from this folder.

@@ -28,11 +28,10 @@ impl Refusal {
         }
     }
 
-    /// A 404 in other words than RESTCONF's comes from the web server or a proxy, and says nothing
+    /// A 404 without RESTCONF's own words comes from the web server or a proxy, and says nothing
     /// of the resource.
     pub(super) fn means_absent(reply: &HttpResponse) -> bool {
-        let is_restconf = || reply.json().is_ok_and(|it| tree::member(&it, "errors").is_some());
-        reply.status == 404 && (reply.body.trim_ascii().is_empty() || is_restconf())
+        reply.status == 404 && reply.json().is_ok_and(|it| tree::member(&it, "errors").is_some())
     }
 
     /// Whether the same request may succeed shortly: a lock is held, or the server is starting.
@@ -97,7 +96,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_gateways_json_404_is_not_an_absent_resource() {
+    fn a_gateways_404_is_not_an_absent_resource() {
         let means_absent = |body: &str| {
             let mut reply = HttpResponse::default();
             (reply.status, reply.body) = (404, body.into());
@@ -105,5 +104,6 @@ mod tests {
         };
         assert!(means_absent(r#"{"ietf-restconf:errors": {"error": []}}"#));
         assert!(!means_absent(r#"{"message": "no route"}"#));
+        assert!(!means_absent(""));
     }
 }

@@ -1,15 +1,15 @@
 //! A manifest's documents: parsed, substituted, and checked at the top level.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use trueup_engine::form::{self, Form, Fragment, named_members, one_or_many};
 use trueup_engine::{Doc, Node, Problem, Shape};
 
-use super::files;
 use super::placeholder::MARKER;
 use super::substitute::{Allowance, VARIABLE_MARKER, Variables, substitute};
+use super::{files, uri};
 use crate::written::SAVED_PLAN_MARKER;
 
 const FORMAT: u32 = 1;
@@ -19,6 +19,8 @@ pub(crate) const KEYS: [&str; 6] =
 const EXTENSION_PREFIX: &str = "x-";
 /// The sections whose entries may use a target's variables.
 const PER_TARGET: [&str; 2] = ["resources", "scopes"];
+/// The keys of such an entry that name resources.
+const URI_KEYS: [&str; 2] = ["uri", "keep"];
 
 /// One document, and the folder that its paths are relative to.
 pub(super) struct Part {
@@ -129,16 +131,25 @@ fn uses_variables(entry: Node<'_>) -> bool {
 
 fn substitute_in(
     doc: &mut Doc,
-    parts: impl FnOnce(Node<'_>) -> Vec<Node<'_>>,
+    parts: impl Fn(Node<'_>) -> Vec<Node<'_>>,
     folder: &Path,
     variables: Option<&Variables>,
     allowance: &Allowance,
     form: &mut Form,
 ) {
+    let mut uris = HashSet::new();
+    for part in parts(doc.root()) {
+        let written = URI_KEYS.into_iter().filter_map(|key| part.get(key)).flat_map(one_or_many);
+        let with_placeholders = written.map(Node::text).filter(|it| it.contains(MARKER));
+        uris.extend(with_placeholders.map(str::to_owned));
+    }
     form::replace_texts(doc, MARKER, parts, |node| {
-        substitute(node.text(), folder, variables, allowance, |problem| {
-            form.report(node.place(problem))
-        })
+        let mut report = |problem| form.report(node.place(problem));
+        let text = substitute(node.text(), folder, variables, allowance, &mut report);
+        if uris.contains(node.text()) {
+            uri::check_substituted(node.text(), &text).unwrap_or_else(report);
+        }
+        text
     });
 }
 

@@ -88,6 +88,9 @@ rules:
   - path: "**"
     key: {first_of: [name, id, lun, objectId, category, locationName, service]}
     why: Azure returns named entries in any order.
+  - path: "**"
+    unique: properties
+    why: An entry with properties is a child resource, whose name is part of its id. Plain entries, such as conditions, may share a name.
   - path: "**/dataDisks"
     key: {first_of: [lun, name]}
     why: A data disk is known by its slot.

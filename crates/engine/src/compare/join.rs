@@ -8,7 +8,7 @@ const NONE: u32 = u32::MAX;
 const MOST_TRIES: usize = 32;
 
 /// What an element is joined on.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Hash(NonZeroU64);
 
 impl From<u64> for Hash {

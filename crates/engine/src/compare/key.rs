@@ -160,6 +160,19 @@ impl<'k> ListKey<'k> {
         Ok(true)
     }
 
+    /// The same for two wanted elements.
+    pub(super) fn is_same_wanted(
+        &self,
+        one: Node<'_>,
+        other: Node<'_>,
+        scalars: Scalars<'_>,
+    ) -> Result<bool, String> {
+        match self.joined(one, Side::Want, scalars)? {
+            Some(joined) => Ok(self.joined(other, Side::Want, scalars)? == Some(joined)),
+            None => self.is_same(one, other, scalars),
+        }
+    }
+
     pub(super) fn is_ignored(&self) -> bool {
         self.fields.iter().any(|field| field.place.facts().is_ignored)
     }

@@ -1,14 +1,17 @@
 //! Pairing what is left of a list that has no key, once equal elements have been paired.
 
+use std::cell::LazyCell;
+
 use super::Walk;
 use super::join::Pairs;
+use super::likeness::Likeness;
 use super::pairing::Sides;
 use super::trail::{At, Element};
 use super::unmentioned::{Extra, extra_element};
 use crate::custom::Side;
-use crate::doc::{Node, Shape};
+use crate::doc::Shape;
 
-/// These passes try every pair, so they run only on this few.
+/// Repairing a set tries every pair, so it runs only on this few.
 const MOST_LEFTOVERS: usize = 32;
 
 impl Walk<'_> {
@@ -37,7 +40,8 @@ impl Walk<'_> {
     }
 
     /// In an ordered list, a changed object stands for the live one that it has most in common
-    /// with. Failing that, position decides: for objects, only if the list keeps its length.
+    /// with. Failing that, position decides: for objects, only if the list keeps its length and
+    /// no setting could go from one element to another.
     pub(super) fn pair_changed(&mut self, sides: Sides<'_>, pairs: &mut Pairs, at: &At<'_>) {
         let mut is_candidate = vec![false; sides.live.len()];
         for position in pairs.unpaired_live() {
@@ -50,7 +54,14 @@ impl Walk<'_> {
             is_candidate[position] = extra_element(node, at.facts()) == Extra::Configured
                 && self.is_visible(node, &element);
         }
-        pair_by_likeness(sides, pairs, &is_candidate);
+        let is_object = |wanted: &usize| sides.wanted.at(*wanted).shape() == Shape::Object;
+        let objects: Vec<_> = pairs.unpaired_wanted().filter(is_object).collect();
+        let likeness = LazyCell::new(|| Likeness::new(sides.wanted, sides.live, &self.hashes));
+        for wanted in objects {
+            if let Some(live) = likeness.counterpart(wanted).filter(|it| is_candidate[*it]) {
+                pairs.pair(wanted, live);
+            }
+        }
 
         let keeps_length = pairs.unpaired_wanted().count()
             == pairs.unpaired_live().filter(|it| is_candidate[*it]).count();
@@ -64,42 +75,13 @@ impl Walk<'_> {
             while is_free(next) && !is_candidate[next] {
                 next += 1;
             }
-            if is_free(next) && (keeps_length || sides.wanted.at(wanted).shape() != Shape::Object) {
-                pairs.pair(wanted, next);
-                next += 1;
+            if !is_free(next) || is_object(&wanted) && !keeps_length {
+                continue;
             }
+            if !is_object(&wanted) || likeness.is_harmless_pair(wanted, next) {
+                pairs.pair(wanted, next);
+            }
+            next += 1;
         }
     }
-}
-
-fn pair_by_likeness(sides: Sides<'_>, pairs: &mut Pairs, is_candidate: &[bool]) {
-    let wanted: Vec<_> = pairs
-        .unpaired_wanted()
-        .filter(|it| sides.wanted.at(*it).shape() == Shape::Object)
-        .collect();
-    let live: Vec<_> = pairs.unpaired_live().filter(|it| is_candidate[*it]).collect();
-    if wanted.len().max(live.len()) > MOST_LEFTOVERS {
-        return;
-    }
-    let every_pair = wanted.iter().flat_map(|wanted| live.iter().map(move |live| (*wanted, *live)));
-    let mut scored: Vec<_> = every_pair
-        .map(|(wanted, live)| {
-            (shared_scalars(sides.wanted.at(wanted), sides.live.at(live)), wanted, live)
-        })
-        .collect();
-    scored
-        .sort_by_key(|(shared, wanted, live)| (std::cmp::Reverse(*shared), wanted.abs_diff(*live)));
-    for (shared, wanted, live) in scored {
-        if shared > 0 && pairs.partner(wanted).is_none() && !pairs.is_taken(live) {
-            pairs.pair(wanted, live);
-        }
-    }
-}
-
-fn shared_scalars(want: Node<'_>, have: Node<'_>) -> usize {
-    if want.shape() != Shape::Object {
-        return usize::from(want.is_identical(have));
-    }
-    let mut live = crate::members::Finder::new(Some(have));
-    want.members().filter_map(|(name, value)| Some(shared_scalars(value, live.exact(name)?))).sum()
 }

@@ -47,6 +47,7 @@ impl Walk<'_> {
             if key.is_ignored() {
                 self.pair_equal(sides, &mut pairs, at)?;
             }
+            self.refuse_repeated_keys(sides, &key, &wanted, &pairs, at)?;
             return Ok((Some(key), pairs));
         }
         let is_ordered = at.facts().order != Some(Order::Set);

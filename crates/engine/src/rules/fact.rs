@@ -25,6 +25,7 @@ pub(crate) enum Fact {
     SentWhole(bool),
     List(Order),
     Key(Option<Arc<Key>>),
+    Unique(Unique),
     Rank(Arc<str>),
     Single(bool),
     ServerAdded(Arc<Doc>),
@@ -50,6 +51,16 @@ pub(crate) enum Updatable {
     No,
     /// A number may grow, and a flag may be switched on.
     Upward,
+}
+
+/// Whether two wanted elements with one key are a mistake.
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
+pub(crate) enum Unique {
+    #[default]
+    Yes,
+    No,
+    /// Only for elements that have this member.
+    With(Arc<str>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]

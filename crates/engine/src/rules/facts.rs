@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::fact::{Fact, Key, Order, ReadFrom, ReadOnly, Secret, Unmentioned, Updatable};
+use super::fact::{Fact, Key, Order, ReadFrom, ReadOnly, Secret, Unique, Unmentioned, Updatable};
 use crate::doc::{Doc, Node, Shape};
 use crate::glob::Glob;
 use crate::members::Names;
@@ -27,6 +27,7 @@ pub(crate) struct Facts {
     pub is_sent_whole: bool,
     pub order: Option<Order>,
     pub key: Option<Arc<Key>>,
+    pub unique: Unique,
     pub rank: Option<Arc<str>>,
     pub takes_single: bool,
     pub server_added: Option<Arc<Doc>>,
@@ -126,6 +127,7 @@ impl Facts {
             Fact::SentWhole(it) => put(&mut self.is_sent_whole, it, Topic::Other),
             Fact::List(it) => put(&mut self.order, Some(it), Topic::Order),
             Fact::Key(it) => put(&mut self.key, it, Topic::Key),
+            Fact::Unique(it) => put(&mut self.unique, it, Topic::Other),
             Fact::Rank(it) => put(&mut self.rank, Some(it), Topic::Other),
             Fact::Single(it) => put(&mut self.takes_single, it, Topic::Other),
             Fact::ServerAdded(it) => put(&mut self.server_added, Some(it), Topic::ServerAdded),

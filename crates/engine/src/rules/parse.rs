@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::fact::{
-    Fact, Key, KeyFields, Order, ReadFrom, ReadOnly, Secret, Unmentioned, Updatable,
+    Fact, Key, KeyFields, Order, ReadFrom, ReadOnly, Secret, Unique, Unmentioned, Updatable,
 };
 use super::{Condition, Level, Pattern, Rule, Rules, Stated};
 use crate::doc::{Doc, Node, Shape};
@@ -19,7 +19,7 @@ use crate::scalar::Comparison;
 const FORMAT: u32 = 1;
 /// The keys of a rule that state no fact about a place.
 pub(crate) const OTHER_KEYS: [&str; 6] = ["resource", "path", "model", "when", "why", LEARNED];
-pub(crate) const FACT_KEYS: [&str; 20] = [
+pub(crate) const FACT_KEYS: [&str; 21] = [
     "comparison",
     "updatable",
     "read_only",
@@ -35,6 +35,7 @@ pub(crate) const FACT_KEYS: [&str; 20] = [
     "sent_whole",
     "list",
     "key",
+    "unique",
     "rank",
     "single",
     "server_added",
@@ -213,6 +214,10 @@ pub(crate) fn read_fact(key: &'static str, node: Node<'_>, form: &mut Form) -> O
         )?),
         "key" if node.shape() == Shape::Boolean && node.text() == "false" => Fact::Key(None),
         "key" => Fact::Key(Some(Arc::new(list_key(node, form)?))),
+        "unique" if node.shape() == Shape::Boolean => {
+            Fact::Unique(if form.flag(node, what)? { Unique::Yes } else { Unique::No })
+        }
+        "unique" => Fact::Unique(Unique::With(form.text(node, what)?.into())),
         "rank" => Fact::Rank(form.text(node, what)?.into()),
         "single" => Fact::Single(form.flag(node, what)?),
         "server_added" | "unmanaged" => {

@@ -48,6 +48,57 @@ fn keys_are_compared_by_their_own_rules() {
 }
 
 #[test]
+fn a_changed_element_without_a_key_is_the_one_that_it_is_clearly_like() {
+    let live = "l: [{host: a, ttl: 60, owner: x}, {host: b, ttl: 30, owner: y}]";
+    rules("")
+        .finds("l: [{host: a, ttl: 5}, {host: b}]", live, &["~/l[0]/ttl"])
+        // Only the number is that of the element which was there.
+        .finds("l: [{host: c, ttl: 60}, {host: b}]", live, &["+/l[0]", "-/l[0]"])
+        // The host says one element, and the number the other.
+        .finds(
+            "l: [{host: b, ttl: 60}, {host: a, ttl: 30}]",
+            live,
+            &["+/l[0]", "+/l[1]", "-/l[0]", "-/l[1]"],
+        )
+        .finds("l: [{host: c}]", "l: [{host: a, owner: x}]", &["~/l[0]/host"]);
+}
+
+#[test]
+fn no_element_of_a_list_without_a_key_gets_the_settings_of_another() {
+    for length in [2, 32, 33, 500] {
+        let host = |number: usize| format!("h{number}");
+        let live = (0..length).map(|it| json!({"host": host(it), "ttl": 60, "owner": host(it)}));
+        // One is new, and the others have moved and changed.
+        let wanted = (1..=length).rev().map(|it| json!({"host": host(it), "ttl": 30}));
+        let live = json!({"l": live.collect::<Value>()}).to_string();
+        let wanted = json!({"l": wanted.collect::<Value>()}).to_string();
+        let body = rules("").diff(&wanted, &live).body.unwrap().value;
+        let (new, moved) = body["l"].as_array().unwrap().split_first().unwrap();
+        assert_eq!(new.get("owner"), None, "{length}");
+        assert!(moved.iter().all(|it| it["owner"] == it["host"]), "{length}: {body}");
+    }
+}
+
+#[test]
+fn a_key_that_is_wanted_twice_is_a_mistake() {
+    let keyed = "[{path: /l, key: name}, {path: '**/name', comparison: insensitive}]";
+    for live in ["l: []", "l: [{name: a}]"] {
+        rules(keyed).fails(
+            "l: [{name: a}, {name: b}, {name: A}]",
+            live,
+            "elements 1 and 3 are both",
+        );
+    }
+    let twice = "l: [{name: a}, {name: a}]";
+    rules("[{path: /l, key: name, unique: false}]").finds(twice, "l: [{name: a}]", &["+/l[a]"]);
+    rules("[{path: /l, key: name, unique: v}]").finds(twice, "l: [{name: a}]", &["+/l[a]"]).fails(
+        "l: [{name: a, v: 1}, {name: a, v: 2}]",
+        "l: []",
+        "both `a`",
+    );
+}
+
+#[test]
 fn repeated_keys_pair_their_equal_elements_first() {
     rules("[{path: /l, key: name}]")
         .finds(

@@ -80,6 +80,13 @@ impl Case {
     }
 
     #[track_caller]
+    fn fails(&self, want: &str, have: &str, expected: &str) -> &Self {
+        let problem = self.try_diff(&doc(want), &doc(have), BodyForm::Whole).unwrap_err();
+        assert!(problem.message.contains(expected), "{problem}");
+        self
+    }
+
+    #[track_caller]
     fn sends(&self, form: BodyForm, want: &str, have: &str, expected: &str) -> &Self {
         let diff = self.try_diff(&doc(want), &doc(have), form).unwrap();
         assert_eq!(diff.body.expect("no write").value, value(expected), "want {want}, have {have}");

@@ -74,6 +74,7 @@ fact:
   sent_whole: {is: flag, description: "When only changes are sent, this object is still sent complete."}
   list: {enum: [ordered, set, keyed], description: Whether the order of a list counts.}
   key: {anyOf: [{is: texts}, {is: key}], description: "The fields that elements are matched by, or `false`."}
+  unique: {anyOf: [{is: flag}, {is: text}], description: "Whether a repeated key is a mistake, or the member whose presence makes it one."}
   rank: {is: text, description: The field that carries a list's order.}
   single: {is: flag, description: A lone value stands for a list of one.}
   server_added: {is: elements, description: Extra live elements that fit are no change. They are left out of a write.}

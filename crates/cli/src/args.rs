@@ -139,6 +139,9 @@ pub(crate) struct Apply {
     /// Start no write once anything has failed or not stuck
     #[arg(long)]
     pub fail_fast: bool,
+    /// Create and update on a target although its plan has errors
+    #[arg(long, conflicts_with = "fail_fast")]
+    pub keep_going: bool,
     #[command(flatten)]
     pub scope: Scope,
     #[command(flatten)]
@@ -153,6 +156,9 @@ pub(crate) struct Scope {
     /// Prune nothing on a target that has more unmanaged resources than this
     #[arg(long, value_name = "N", default_value_t = 5, requires = "prune")]
     pub max_prune: usize,
+    /// Make each delete an error, and each update that removes an object from a list
+    #[arg(long, conflicts_with = "prune")]
+    pub no_delete: bool,
     /// Also write the secrets that cannot be compared
     #[arg(long)]
     pub rotate_secrets: bool,

@@ -2,8 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::compare::{Extra, Fate, Marks, Outcome, extra_element};
+use std::collections::HashSet;
+
+use crate::compare::{Additions, Extra, Fate, Marks, Outcome, extra_element};
 use crate::doc::{Doc, Node, Numbers, Shape};
+use crate::form::one_or_many;
 use crate::path::push_name;
 use crate::rules::Place;
 use crate::rules::fact::{Key, Order, Secret};
@@ -14,10 +17,8 @@ use crate::scalar::order_numbers;
 pub struct Export {
     /// An object.
     pub config: Value,
-    /// The paths that an update would add, for `remove`.
-    pub additions: Vec<String>,
-    /// Where it would add something that `remove` cannot name.
-    pub unnameable: Vec<String>,
+    /// What an update would add.
+    pub additions: Additions,
     /// The paths of the secrets that it leaves out.
     pub omitted: Vec<String>,
 }
@@ -29,6 +30,8 @@ pub(crate) struct Exporter {
     nulls_secrets: bool,
     path: String,
     omitted: Vec<String>,
+    /// The paths of the lists of which only the changed elements are wanted.
+    divisible_lists: HashSet<String>,
 }
 
 impl Exporter {
@@ -38,12 +41,13 @@ impl Exporter {
         exporter.finish(config)
     }
 
-    pub(crate) fn overwritten(want: Node<'_>, root: Place<'_>, marks: Marks<'_>) -> Export {
-        let mut exporter = Self::default();
+    pub(crate) fn overwritten(want: Node<'_>, root: Place<'_>, mut marks: Marks<'_>) -> Export {
+        let additions = marks.additions.take().unwrap_or_default();
+        let divisible_lists = additions.divisible_lists.iter().cloned().collect();
+        let mut exporter = Self { divisible_lists, ..Self::default() };
         let config =
             marks.partner(want).map(|have| exporter.old_members(Some(want), have, root, &marks));
-        let export = exporter.finish(config.map(Value::from));
-        Export { additions: marks.additions, unnameable: marks.unnameable_additions, ..export }
+        Export { additions, ..exporter.finish(config.map(Value::from)) }
     }
 
     fn finish(mut self, config: Option<Value>) -> Export {
@@ -72,16 +76,12 @@ impl Exporter {
             return None;
         }
         let is_secret = facts.secret_for(live) != Secret::No && !facts.is_unset(live);
-        if is_secret
-            || facts.is_mask(live)
-            || live.shape() == Shape::List && has_secret_key(live, place)
-        {
-            self.omitted.push(self.path.clone());
-            return self.nulls_secrets.then_some(Value::Null);
+        if is_secret || facts.is_mask(live) {
+            return self.omit();
         }
         match live.shape() {
             Shape::Object => self.object(live, place),
-            Shape::List => self.list(live, place),
+            Shape::List => self.elements(live, live.elements().collect(), place),
             _ => Some(live.to_value_with(Numbers::KeepValue)),
         }
     }
@@ -111,10 +111,25 @@ impl Exporter {
         members.extend(value.map(|value| (name.to_owned(), value)));
     }
 
-    fn list(&mut self, live: Node<'_>, place: Place<'_>) -> Option<Value> {
+    fn omit(&mut self) -> Option<Value> {
+        self.omitted.push(self.path.clone());
+        self.nulls_secrets.then_some(Value::Null)
+    }
+
+    /// Some or all of the elements of `list`.
+    fn elements(
+        &mut self,
+        list: Node<'_>,
+        mut elements: Vec<Node<'_>>,
+        place: Place<'_>,
+    ) -> Option<Value> {
         let facts = place.facts();
-        let mut elements: Vec<_> =
-            live.elements().filter(|it| extra_element(*it, facts) == Extra::Configured).collect();
+        if facts.secret_for(list) != Secret::No && !facts.is_unset(list)
+            || has_secret_key(list, place)
+        {
+            return self.omit();
+        }
+        elements.retain(|it| extra_element(*it, facts) == Extra::Configured);
         if facts.order == Some(Order::Set) {
             elements.sort_by(|one, other| {
                 let (one, other) = (first_text(*one), first_text(*other));
@@ -137,7 +152,7 @@ impl Exporter {
         (!elements.is_empty() || !self.drops_defaults).then(|| elements.into())
     }
 
-    /// The members of `have` that a write changes. Objects are entered; a list is kept whole.
+    /// The members of `have` that a write changes.
     fn old_members(
         &mut self,
         want: Option<Node<'_>>,
@@ -145,49 +160,57 @@ impl Exporter {
         place: Place<'_>,
         marks: &Marks<'_>,
     ) -> Map<String, Value> {
-        let mut members = Map::new();
         let unwrapped =
             |name, value| place.member(name).facts().unwrap(name, value).unwrap_or((name, value));
         let mut touched = Vec::new();
-        for (name, wanted) in
-            want.into_iter().flat_map(Node::members).map(|(name, it)| unwrapped(name, it))
-        {
+        for (name, wanted) in want.into_iter().flat_map(Node::members) {
+            let (name, wanted) = unwrapped(name, wanted);
+            let live = marks.list_partner(wanted).or(marks.partner(wanted));
             match marks.outcome(wanted) {
                 Outcome::Secret { is_rotated: true } => {
                     self.inside(name, |it| it.omitted.push(it.path.clone()))
                 }
-                Outcome::Changed | Outcome::Value(_) => {
-                    let live = marks.list_partner(wanted).or(marks.partner(wanted));
-                    let is_merged = *marks.outcome(wanted) == Outcome::Changed
-                        && wanted.shape() == Shape::Object;
-                    touched
-                        .extend(live.map(|live| (name, is_merged.then_some(Some(wanted)), live)));
+                Outcome::Changed => {
+                    touched.extend(live.map(|live| (name, Touch::InPart(Some(wanted)), live)));
                 }
+                Outcome::Value(_) => touched.extend(live.map(|live| (name, Touch::Whole, live))),
                 Outcome::Fields(fields) => {
-                    touched.extend(
-                        have.members()
-                            .filter(|(name, _)| fields.contains_key(*name))
-                            .map(|(name, it)| (name, None, it)),
-                    );
+                    let written = have.members().filter(|(name, _)| fields.contains_key(*name));
+                    touched.extend(written.map(|(name, live)| (name, Touch::Whole, live)));
                 }
                 _ => {}
             }
         }
         for (name, live) in have.members().map(|(name, it)| unwrapped(name, it)) {
             match marks.fate(live) {
-                Fate::Removed => touched.push((name, None, live)),
-                Fate::Trimmed => touched.push((name, Some(None), live)),
+                Fate::Removed => touched.push((name, Touch::Whole, live)),
+                Fate::Trimmed => touched.push((name, Touch::InPart(None), live)),
                 _ => {}
             }
         }
-        for (name, entered, live) in touched {
-            match entered.filter(|_| live.shape() == Shape::Object) {
-                Some(wanted) => {
+
+        let mut members = Map::new();
+        for (name, touch, live) in touched {
+            let is_divisible = self.inside(name, |it| it.divisible_lists.contains(&it.path));
+            match (touch, live.shape()) {
+                (Touch::InPart(wanted), Shape::Object)
+                    if wanted.is_none_or(|it| it.shape() == Shape::Object) && !is_divisible =>
+                {
                     let inner = self
                         .inside(name, |it| it.old_members(wanted, live, place.member(name), marks));
-                    members.extend((!inner.is_empty()).then(|| (name.to_owned(), inner.into())));
+                    if !inner.is_empty() {
+                        members.insert(name.to_owned(), inner.into());
+                    }
                 }
-                None => self.add_member(name, live, place, &mut members),
+                (Touch::InPart(wanted), Shape::List) if is_divisible => {
+                    let old = old_elements(wanted, live, marks);
+                    if !old.is_empty() {
+                        let old =
+                            self.inside(name, |it| it.elements(live, old, place.member(name)));
+                        members.extend(old.map(|old| (name.to_owned(), old)));
+                    }
+                }
+                _ => self.add_member(name, live, place, &mut members),
             }
         }
         members
@@ -200,6 +223,26 @@ impl Exporter {
         self.path.truncate(outer);
         result
     }
+}
+
+/// How a write changes a live member.
+enum Touch<'w> {
+    Whole,
+    /// Something inside it, by the wanted value if there is one.
+    InPart(Option<Node<'w>>),
+}
+
+/// The elements of a live list that a write changes or removes.
+fn old_elements<'h>(want: Option<Node<'_>>, have: Node<'h>, marks: &Marks<'_>) -> Vec<Node<'h>> {
+    let wanted = want.into_iter().flat_map(one_or_many);
+    let changed =
+        wanted.filter(|it| matches!(marks.outcome(*it), Outcome::Changed | Outcome::Value(_)));
+    let changed: HashSet<_> = changed.filter_map(|it| Some(marks.partner(it)?.index())).collect();
+    let is_touched = |element: &Node<'_>| {
+        changed.contains(&element.index())
+            || matches!(marks.fate(*element), Fate::Removed | Fate::Trimmed)
+    };
+    have.elements().filter(is_touched).collect()
 }
 
 /// Such a list's elements cannot even be named.

@@ -5,6 +5,10 @@ use serde_json::Value;
 /// What stands in for a secret wherever a value is shown.
 pub const HIDDEN: &str = "(secret)";
 
+/// The reasons that callers act on.
+pub(crate) const ORDER: &str = "order";
+pub(crate) const SECRET: &str = "secret";
+
 /// How one value came out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -40,4 +44,16 @@ pub struct Finding {
     pub why: Option<String>,
     /// For an added or removed element, the path of its list.
     pub(crate) list: Option<String>,
+}
+
+impl Finding {
+    /// Whether only the order of a list differs.
+    pub fn is_reorder(&self) -> bool {
+        self.reason == ORDER
+    }
+
+    /// Whether it was not compared because it is a secret.
+    pub fn is_uncompared_secret(&self) -> bool {
+        self.verdict == Verdict::NotCompared && self.reason == SECRET
+    }
 }

@@ -1,7 +1,7 @@
 //! The comparison of one resource that is to be present.
 
 use crate::body::{Body, BodyForm};
-use crate::compare::{Visibility, Walk};
+use crate::compare::{Additions, Visibility, Walk};
 use crate::doc::{Doc, Node};
 use crate::export::{Export, Exporter};
 use crate::finding::{Finding, Verdict};
@@ -34,8 +34,9 @@ impl Job<'_> {
             } else {
                 (Action::None, None)
             };
-            let marks =
-                form.map(|form| walk.marks(want, have).map(|marks| (form, marks))).transpose()?;
+            let marks = form
+                .map(|form| walk.marks(want, have, None).map(|marks| (form, marks)))
+                .transpose()?;
             let mut secrets = walk.secrets;
             let body =
                 marks.map(|(form, marks)| Body::build(want, self.root, &marks, form, &mut secrets));
@@ -47,7 +48,8 @@ impl Job<'_> {
 
     pub(crate) fn overwritten(&self, have: Node<'_>) -> Result<Export, String> {
         self.compare(Some(have), |mut walk, want, have, _| {
-            Ok(Exporter::overwritten(want, self.root, walk.marks(want, have)?))
+            let marks = walk.marks(want, have, Some(Additions::default()))?;
+            Ok(Exporter::overwritten(want, self.root, marks))
         })
     }
 

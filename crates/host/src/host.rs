@@ -6,14 +6,13 @@ use std::sync::{Arc, OnceLock};
 
 use trueup_engine::form::{Form, check_limits, suggest};
 use trueup_engine::{Comparators, Doc, Level, Problem, Problems, Rules, Shape};
-use trueup_sdk::boundary::operation;
 use trueup_sdk::{Live, Table};
 
-use crate::assess::{Assessor, Depth};
+use crate::connect::Reading;
 use crate::manifest::{self, Source, Sources, files};
-use crate::own_comparators::OwnComparators;
-use crate::plugin::{Plugin, Vendor};
+use crate::plan::{Depth, Subject, assess};
 use crate::secrets::Secrets;
+use crate::vendor::{OwnComparators, Plugin, Vendor};
 use crate::{Error, Manifest, Options, PluginInfo, Report};
 
 /// Plugins and the user's rules. It starts empty, and keeps no global state.
@@ -34,7 +33,7 @@ struct Entry {
 impl Host {
     /// Adds a plugin that is linked into this program. It replaces one of the same name.
     pub fn add_plugin(&mut self, table: Table) -> Result<(), Error> {
-        Plugin::new(table, None).map(|plugin| self.insert(plugin))
+        Plugin::new(Box::new(table), None).map(|plugin| self.insert(plugin))
     }
 
     /// Loads a plugin from a shared library. It replaces one of the same name.
@@ -144,13 +143,11 @@ impl Host {
             return Err(Problem::new("there is nothing to compare").into());
         };
 
-        let assessor =
-            Assessor { vendor: &vendor, resource: &resource, options, secrets: &secrets };
+        let subject = Subject { vendor: &vendor, resource: &resource, options, secrets: &secrets };
         let depth = if options.show_requests { Depth::Steps } else { Depth::Findings };
-        let mut report = assessor.assess(Some(&have), &Live::default(), depth).report;
-        report.requests.take_if(|_| !options.show_requests);
-        report.hide(&secrets);
-        Ok(Report { resources: vec![report], ..Report::default() })
+        let reading = Reading { have: Some(have), live: Live::default() };
+        let step = assess(subject, &Ok(reading), depth).step;
+        Ok(Report::of_steps([(None, &*resource.uri, &step)], options, &secrets))
     }
 
     pub(crate) fn vendor(&self, name: &str) -> Result<Arc<Vendor>, Problems> {
@@ -204,7 +201,7 @@ fn read_reply(source: Source<'_>, vendor: &Vendor) -> Result<Doc, Problem> {
         return Err(problem.help("it must be a JSON object, or `null` for an absent resource"));
     }
     if doc.root().descendants() <= LONGEST_ERROR
-        && vendor.call(operation::IS_ERROR_REPLY, &doc.root().to_value()) == Ok(true)
+        && vendor.backend().is_error_reply(&doc.root().to_value())
     {
         let problem = doc.root().problem("this is the reply to a GET that failed");
         return Err(problem.help("read it again, or write `null` if the resource does not exist"));

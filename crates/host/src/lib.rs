@@ -19,16 +19,15 @@
 //! # Ok::<(), trueup_host::Error>(())
 //! ```
 
-mod assess;
-mod configs;
-mod describe;
+mod apply;
+mod connect;
 mod error;
+mod export;
 mod host;
 mod http;
 mod manifest;
 mod options;
-mod own_comparators;
-mod plugin;
+mod plan;
 mod report;
 mod rule_info;
 mod run;
@@ -36,26 +35,24 @@ mod schema;
 mod secrets;
 #[doc(hidden)]
 pub mod text;
-mod written;
+mod vendor;
 
-pub use configs::Configs;
+pub use connect::Note;
 pub use error::Error;
+pub use export::{Export, Learned, SavedPlan};
 pub use host::Host;
 pub use http::Outgoing;
 pub use manifest::Manifest;
 pub use options::{Event, Options};
-pub use plugin::PluginInfo;
-pub use report::{
-    Action, Change, Equivalent, NotCompared, Note, Outcome, Report, Request, ResourceReport,
-    Summary, Unmanaged, Warning,
-};
+pub use plan::{Change, Configs, Equivalent, NotCompared, Request, Unmanaged, Warning};
+pub use report::{Action, Outcome, Report, ResourceReport, Summary, Unfinished};
 pub use rule_info::RuleInfo;
 pub use run::Plan;
 pub use trueup_engine::{Answer, Comparators, Doc, Field, HIDDEN, Problem, Problems, Side};
 pub use trueup_sdk::{
     Error as HttpError, ErrorKind as HttpErrorKind, HttpRequest, HttpResponse, Table,
 };
-pub use written::{Export, Learned, SavedPlan};
+pub use vendor::PluginInfo;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/embedding.md")]

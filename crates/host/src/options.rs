@@ -1,5 +1,6 @@
 //! How a caller steers and watches a run.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -27,6 +28,13 @@ pub struct Options {
     pub targets_at_once: Option<usize>,
     /// Start no write once anything has failed or not stuck.
     pub stop_at_failure: bool,
+    /// Write to a target although its plan has errors. Its deletes are still held back.
+    pub keep_going: bool,
+    /// Make each delete an error, and each update that removes an object from a list.
+    pub forbid_deletes: bool,
+    /// Where a run leaves notes for the next. By default `$XDG_STATE_HOME/trueup`, or the
+    /// platform's place for such files.
+    pub state_folder: Option<PathBuf>,
     /// Called from any thread as work goes on.
     pub on_event: Option<Arc<Listener>>,
     /// Sends each request in place of trueup's own HTTP client.

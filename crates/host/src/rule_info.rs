@@ -4,8 +4,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 use trueup_engine::{Level, Problem, inspect};
 
-use crate::assess::located;
-use crate::manifest::make_resource;
+use crate::manifest::{located, make_resource};
 use crate::secrets::Secrets;
 use crate::{Error, Host};
 

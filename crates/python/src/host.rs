@@ -33,6 +33,8 @@ struct Settings {
     prune: Option<usize>,
     targets_at_once: Option<usize>,
     stop_at_failure: bool,
+    keep_going: bool,
+    forbid_deletes: bool,
 }
 
 #[pymethods]
@@ -114,6 +116,8 @@ impl Settings {
         (options.show_requests, options.show_configs) = (self.show_requests, self.show_configs);
         (options.prune, options.targets_at_once) = (self.prune, self.targets_at_once);
         options.stop_at_failure = self.stop_at_failure;
+        options.keep_going = self.keep_going;
+        options.forbid_deletes = self.forbid_deletes;
         options
     }
 }

@@ -50,6 +50,16 @@ pub struct Change {
     pub body: Value,
     /// What was read; null for a create.
     pub have: Value,
+    /// For an update, the paths that differ. Empty if it is written for another reason.
+    pub paths: Vec<String>,
+}
+
+impl Change {
+    /// The delete of a live resource.
+    pub fn deleting(location: &Location, have: &Value) -> Self {
+        let (location, have) = (location.clone(), have.clone());
+        Self { location, have, action: Action::Delete, ..Self::default() }
+    }
 }
 
 /// How a change is carried out.
@@ -109,8 +119,24 @@ pub struct Notice {
 }
 
 impl Notice {
+    /// The code of a warning about what goes with a delete.
+    pub const DELETES_CONTENTS: &str = "deletes-contents";
+
     /// A warning.
     pub fn new(code: &str, message: impl Into<String>) -> Self {
         Self { code: code.into(), message: message.into() }
+    }
+
+    /// Says what goes with a delete, such as `its members`, and names the first few. `None` if
+    /// there are none.
+    pub fn deletes_contents(what: &str, mut names: Vec<String>) -> Option<Self> {
+        const MOST_NAMED: usize = 10;
+        names.sort_unstable();
+        let named = match names.split_off(names.len().min(MOST_NAMED)).len() {
+            _ if names.is_empty() => return None,
+            0 => names.join(", "),
+            more => format!("{} and {more} more", names.join(", ")),
+        };
+        Some(Self::new(Self::DELETES_CONTENTS, format!("this also deletes {what}: {named}")))
     }
 }

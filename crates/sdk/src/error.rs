@@ -34,6 +34,8 @@ pub enum ErrorKind {
     Stale,
     /// The write was not made, because the run was stopped or an earlier write failed.
     Skipped,
+    /// The scope that was to be listed does not exist.
+    Absent,
     /// The other side does not have this operation.
     Unsupported,
     /// Anything else.
@@ -77,3 +79,9 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<Error> for String {
+    fn from(error: Error) -> Self {
+        error.message
+    }
+}

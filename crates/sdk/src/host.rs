@@ -47,6 +47,18 @@ impl Host {
         self.tell(operation::HIDE, secret);
     }
 
+    /// Records on disk that `task` has to be done, before the write that makes it necessary. If
+    /// the run ends without [`forget`](Self::forget), the next one's
+    /// [`Session::unfinished`](crate::Session::unfinished) gets it. It must hold no secret.
+    pub fn remind(&self, task: &str) -> Result<()> {
+        self.0.call(operation::REMIND, &task)
+    }
+
+    /// Says that `task` is done or no longer needed, whichever run recorded it.
+    pub fn forget(&self, task: &str) {
+        self.tell(operation::FORGET, task);
+    }
+
     fn tell(&self, operation: &str, text: &str) {
         // A host that cannot listen is no reason to fail a write.
         drop(self.0.call::<()>(operation, &text));

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::Location;
+use crate::{Location, Steps};
 
 /// One resource that a scope holds.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -38,6 +38,29 @@ pub enum Origin {
     #[default]
     #[serde(other)]
     Factory,
+}
+
+/// How a live resource is tied to others. A prune deletes only what nothing that stays is tied to.
+///
+/// Besides following `ids`, the host searches all that stays for each candidate's `names`.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct References {
+    /// The [ids](Location::id) of the resources that it needs.
+    pub ids: Vec<String>,
+    /// What other resources may call it, such as its name and its address. The last segment of
+    /// its URI always counts.
+    pub names: Vec<String>,
+    /// The fields, at any depth, that say nothing of what it needs, such as a list of its users.
+    pub unrelated_fields: Vec<String>,
+}
+
+impl From<Steps> for References {
+    /// What the steps of a delete say about the resource.
+    fn from(steps: Steps) -> Self {
+        Self { ids: [steps.references, steps.companions].concat(), ..Self::default() }
+    }
 }
 
 /// A live resource in the shape of `config`, on its way into an import or an undo file.

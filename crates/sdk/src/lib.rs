@@ -32,10 +32,10 @@ pub use error::{Error, ErrorKind, Result};
 #[doc(hidden)]
 pub use file::read_file;
 pub use host::{Host, HttpRequest, HttpResponse};
-pub use inventory::{Export, Listed, Origin};
+pub use inventory::{Export, Listed, Origin, References};
 pub use location::{Address, Declared, Location};
 pub use plugin::Plugin;
-pub use session::{Live, Read, Session, Target, Write};
+pub use session::{Live, Read, Resumption, Session, Target, Write};
 
 /// Makes a [`Plugin`] loadable from the shared library that this crate builds.
 ///

@@ -3,8 +3,8 @@
 use serde_json::{Map, Value};
 
 use crate::{
-    Address, Answer, Change, Declared, Description, Error, Export, Field, Host, Location, Result,
-    Session, Side, Steps, Target,
+    Address, Answer, Change, Declared, Description, Error, Export, Field, Host, Location,
+    References, Result, Session, Side, Steps, Target,
 };
 
 /// A vendor's knowledge. It holds no state: a value is made with `Default` for each call.
@@ -21,6 +21,20 @@ pub trait Plugin: Default + 'static {
 
     /// Opens a session. Logging in may wait for the first request.
     fn connect(&self, target: &Target, host: Host) -> Result<Box<dyn Session>>;
+
+    /// How a live resource is tied to others. An error stops a prune. By default it is what the
+    /// steps of its delete say.
+    fn references(&self, location: &Location, have: &Value) -> Result<References> {
+        self.steps(&Change::deleting(location, have)).map(References::from)
+    }
+
+    /// For a scope's `uri` or an entry of its `keep`, in which `*` is a wildcard: the patterns of
+    /// the [ids](Location::id) that it stands for. Each also covers what follows it after a `/`.
+    /// An error says why it can name nothing on such a target.
+    fn id_patterns(&self, uri: &str) -> Result<Vec<String>> {
+        let _ = uri;
+        Err(Error::unsupported("spelling a pattern"))
+    }
 
     /// One scalar in its canonical form, or `None` if it is not that sort of value.
     fn normalise(&self, name: &str, text: &str, side: Side, context: &str) -> Option<String> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Action, Error, Listed, Location, Notice, Request, Result};
+use crate::{Action, Declared, Error, Listed, Location, Notice, Request, Result};
 
 /// One run's connection to one target. Calls may come from several threads, up to the
 /// plugin's [`readers`](crate::Description::readers) and [`writers`](crate::Description::writers).
@@ -36,7 +36,8 @@ pub trait Session: Send + Sync {
     /// partition (itself included), or on the whole target if there is no scope. A resource's own
     /// URI lists just that resource, if it exists. What one holds inline is not listed again.
     ///
-    /// A listing that is not complete must be an error.
+    /// A listing that is not complete must be an error. For a scope that does not exist, its
+    /// kind is [`Absent`](crate::ErrorKind::Absent).
     fn list(&self, scope: Option<&str>) -> Result<Vec<Listed>> {
         let _ = scope;
         Err(Error::unsupported("listing resources"))
@@ -49,13 +50,34 @@ pub trait Session: Send + Sync {
         Err(Error::unsupported("listing resources by id"))
     }
 
+    /// Every resource that could refer to something in these scopes. A prune reads them all. By
+    /// default it is the whole target.
+    fn list_around(&self, scopes: &[String]) -> Result<Vec<Listed>> {
+        let _ = scopes;
+        self.list(None)
+    }
+
+    /// What tells this device from any other, such as its base MAC address. An undo file is
+    /// applied only to the device that it was made on. `None` leaves that to the target's URL.
+    fn identity(&self) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// What `finish` has to do even if this run writes nothing, because an earlier one did not get
+    /// that far. Each plan asks once, and counts the answer as a change. An error keeps the run
+    /// from writing to the target.
+    fn unfinished(&self, resumption: &Resumption) -> Result<Vec<Notice>> {
+        let _ = resumption;
+        Ok(Vec::new())
+    }
+
     /// Has the target check changes without making them.
     fn validate(&self, writes: &[Write]) -> Result<Vec<Notice>> {
         let _ = writes;
         Err(Error::unsupported("checking a plan on the target"))
     }
 
-    /// Called once after the last write, if any may have taken effect.
+    /// Called once after the last write, if any may have taken effect or work is `unfinished`.
     fn finish(&self) -> Result<Vec<Notice>> {
         Ok(Vec::new())
     }
@@ -94,6 +116,17 @@ impl Target {
     }
 }
 
+/// What earlier runs left behind on a target.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Resumption {
+    /// The [reminders](crate::Host::remind) of runs that have ended.
+    pub reminders: Vec<String>,
+    /// If there are any: the resources that this run wants present, which may overrule one.
+    pub wanted: Vec<Declared>,
+}
+
 /// What to read.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -106,6 +139,9 @@ pub struct Read {
     pub mentions: Vec<String>,
     /// Whether the resource is to be deleted if it exists.
     pub is_absent: bool,
+    /// Whether a prune will search it for the names of other resources. Any part that may hold
+    /// one is then wanted, whatever `mentions` says.
+    pub is_searched: bool,
 }
 
 /// What a read found. `Live::default()` is an absent resource.

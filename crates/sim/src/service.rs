@@ -35,3 +35,9 @@ pub(crate) fn random_word(length: usize) -> String {
     }
     bytes.iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).collect()
 }
+
+/// A locally administered address, which tells one simulated device from another.
+pub(crate) fn random_mac() -> String {
+    let bytes = std::iter::repeat_with(|| format!(":{:02x}", fastrand::u8(..)));
+    format!("02{}", bytes.take(5).collect::<String>())
+}

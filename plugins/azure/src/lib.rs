@@ -4,12 +4,14 @@
 
 mod cloud;
 mod comparison;
+mod contents;
 mod facts;
 mod id;
 mod inventory;
 mod location;
 mod login;
 mod overlap;
+mod prune;
 mod steps;
 mod tidy;
 mod transport;
@@ -17,8 +19,8 @@ mod transport;
 pub use facts::rules_from_openapi;
 use serde_json::{Map, Value};
 use trueup_sdk::{
-    Address, Answer, Change, Declared, Description, Export, Field, Host, Location, Plugin, Result,
-    Session, Setting, SettingType, Side, Steps, Target,
+    Address, Answer, Change, Declared, Description, Export, Field, Host, Location, Plugin,
+    References, Result, Session, Setting, SettingType, Side, Steps, Target,
 };
 
 /// Azure Resource Manager.
@@ -47,6 +49,14 @@ impl Plugin for Azure {
 
     fn steps(&self, change: &Change) -> Result<Steps> {
         steps::plan(change)
+    }
+
+    fn references(&self, location: &Location, have: &Value) -> Result<References> {
+        prune::references(location, have)
+    }
+
+    fn id_patterns(&self, uri: &str) -> Result<Vec<String>> {
+        prune::id_patterns(uri)
     }
 
     fn connect(&self, target: &Target, host: Host) -> Result<Box<dyn Session>> {

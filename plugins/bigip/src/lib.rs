@@ -11,6 +11,7 @@ mod local_file;
 mod normalisers;
 mod object;
 mod origin;
+mod prune;
 mod scope;
 mod session;
 mod steps;
@@ -21,7 +22,7 @@ mod tidy;
 use serde_json::Value;
 use trueup_sdk::{
     Address, Answer, BodyForm, Change, Declared, Description, Error, Export, Field, Host, Location,
-    Plugin, Result, Session, Setting, SettingType, Side, Steps, Target,
+    Plugin, References, Result, Session, Setting, SettingType, Side, Steps, Target,
 };
 
 use crate::comparators::{COMPARATORS, LONE};
@@ -85,6 +86,14 @@ impl Plugin for BigIp {
 
     fn steps(&self, change: &Change) -> Result<Steps> {
         steps::plan(change)
+    }
+
+    fn references(&self, location: &Location, have: &Value) -> Result<References> {
+        prune::references(location, have)
+    }
+
+    fn id_patterns(&self, uri: &str) -> Result<Vec<String>> {
+        prune::id_patterns(uri)
     }
 
     fn tidy(&self, export: &mut Export) {

@@ -13,7 +13,7 @@ use crate::{catalog, element, stock};
 
 /// The types whose factory objects are known, so that the others are a user's.
 const PRUNABLE: &str = "\
-    auth/partition sys/folder sys/file/* cm/traffic-group \
+    auth/partition sys/folder cm/traffic-group \
     net/trunk net/vlan net/route-domain net/self net/route net/tunnels/tunnel net/dns-resolver \
     ltm/cipher/rule ltm/cipher/group ltm/data-group/* ltm/monitor/* ltm/profile/* \
     ltm/persistence/* ltm/node ltm/pool ltm/snat-translation ltm/snatpool ltm/snat ltm/rule \
@@ -22,9 +22,10 @@ const PRUNABLE: &str = "\
     security/firewall/address-list security/firewall/port-list security/firewall/schedule \
     security/firewall/rule-list security/firewall/policy";
 
-/// Also part of a whole device. Losing any of them could lock its administrators out.
+/// Also part of a whole device. An import cannot hold a file, and losing any of the others could
+/// lock the administrators out.
 const SETTINGS: &str =
-    "auth/user sys/management-route sys/dns sys/httpd sys/ntp sys/sshd sys/syslog";
+    "sys/file/* auth/user sys/management-route sys/dns sys/httpd sys/ntp sys/sshd sys/syslog";
 
 /// The collections and singletons that make up a whole device.
 pub(crate) fn inventory() -> impl Iterator<Item = String> {

@@ -1,4 +1,4 @@
-//! The objects that a device ships with in /Common.
+//! The objects that a device ships with in /Common, and those in which F5's own tools keep their state.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -12,7 +12,7 @@ const STOCK: [(&str, &str); 16] = [
          ldap real_server snmp_gtm tcp tcp_half_open udp",
     ),
     ("ltm/cipher", "f5-* f5-aes f5-default f5-ecc f5-secure"),
-    ("ltm/data-group", "aol images private_net sys_APM_* __*"),
+    ("ltm/data-group", "aol images private_net sys_APM_* __* f5-* f5_*"),
     (
         "ltm/monitor",
         "dns external ftp gateway_icmp http http_head_f5 http2 http2_head_f5 https https_443 \
@@ -40,7 +40,7 @@ const STOCK: [(&str, &str); 16] = [
     ("net/tunnels", "gre http-tunnel ipip socks-tunnel vxlan"),
     ("security/firewall", "_sys_*"),
     ("sys/file", "ca-bundle.crt default.crt default.key f5-* f5_*"),
-    ("sys/folder", "Drafts EPSEC ServiceDiscovery appsvcs atgTeem datasync-*"),
+    ("sys/folder", "Drafts EPSEC ServiceDiscovery appsvcs atgTeem datasync-* __* f5-* f5_*"),
     ("sys/log-config", "alertd default-ipsec-log-publisher local-db* local-syslog sys-*"),
 ];
 

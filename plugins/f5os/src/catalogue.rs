@@ -128,6 +128,8 @@ pub(crate) fn entry_origin(path: &Path, entry: &Value, username: &str) -> Origin
     let is_lag = config("type").map(local) == Some("ieee8023adLag");
     match step.local() {
         "image" => Origin::Factory,
+        // Its name is a secret, so no import can list it.
+        "community" => Origin::Settings,
         "portgroup" | "slot" | "sw-component" | "role" => settings(),
         // A VELOS controller makes a LAG for each blade.
         "interface" if key.starts_with("cplagg_") => Origin::Factory,

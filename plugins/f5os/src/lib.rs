@@ -9,8 +9,10 @@ mod locate;
 mod order;
 mod overlap;
 mod path;
+mod prune;
 mod session;
 mod snmp;
+mod spelling;
 mod tenant;
 mod tidy;
 mod tree;
@@ -20,7 +22,7 @@ mod write;
 use serde_json::Value;
 use trueup_sdk::{
     Address, Answer, Change, Declared, Description, Error, Export, Field, Host, Location, Plugin,
-    Result, Session, Setting, SettingType, Side, Steps, Target,
+    References, Result, Session, Setting, SettingType, Side, Steps, Target,
 };
 
 use crate::overlap::Claims;
@@ -67,6 +69,14 @@ impl Plugin for F5os {
 
     fn steps(&self, change: &Change) -> Result<Steps> {
         write::steps(change)
+    }
+
+    fn references(&self, location: &Location, have: &Value) -> Result<References> {
+        prune::references(location, have)
+    }
+
+    fn id_patterns(&self, uri: &str) -> Result<Vec<String>> {
+        prune::id_patterns(uri)
     }
 
     fn connect(&self, target: &Target, host: Host) -> Result<Box<dyn Session>> {

@@ -4,14 +4,17 @@ use serde_json::Value;
 use trueup_sdk::{Address, BodyForm, Error, Location, Result};
 
 use crate::context::{ALLOW_OUTAGE, Context};
-use crate::order;
 use crate::path::{Path, encode};
 use crate::snmp::COMMUNITIES;
+use crate::{order, spelling};
 
 pub(crate) fn locate(address: &Address) -> Result<Location> {
     let path = Path::parse(&address.uri)?;
     if address.is_absent && path.0.is_empty() {
         return Err(Error::new("the whole datastore cannot be absent; name a part of it"));
+    }
+    if address.is_absent {
+        spelling::check(&path)?;
     }
     // A delete takes everything at the URI, whatever method the resource names.
     let method =

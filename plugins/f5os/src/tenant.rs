@@ -12,7 +12,7 @@ use crate::tree;
 pub(crate) const TENANTS: &str = "tenants/tenant";
 pub(crate) const RUNNING_STATE: &str = "running-state";
 pub(crate) const DEPLOYED: &str = "deployed";
-const PROVISIONED: &str = "provisioned";
+pub(crate) const PROVISIONED: &str = "provisioned";
 const CONFIGURED: &str = "configured";
 
 /// The leaves under the `fixed-while-deployed` rule, each with what it holds when left out.

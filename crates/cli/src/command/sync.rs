@@ -43,7 +43,9 @@ pub(super) fn plan(cli: &Cli, args: &Plan) -> Outcome {
     progress.clear();
     let report = plan.report();
     output::report(report, cli.format, render::plan)?;
-    if let Some(file) = &args.out {
+    if args.out.is_some() && report.has_errors() {
+        output::tell("The plan is not saved, because it has errors.");
+    } else if let Some(file) = &args.out {
         plan.save().write(file)?;
         output::tell(&format!(
             "Saved the plan. `trueup apply {}` makes just these changes.",
@@ -65,8 +67,9 @@ pub(super) fn apply(cli: &Cli, args: &Apply) -> Outcome {
     let mut options = live_options(&progress);
     set_detail(&mut options, &args.detail);
     set_scope(&mut options, &args.scope);
-    (options.targets_at_once, options.stop_at_failure) =
-        (args.batch.map(Into::into), args.fail_fast);
+    options.targets_at_once = args.batch.map(Into::into);
+    options.stop_at_failure = args.fail_fast;
+    options.keep_going = args.keep_going;
     let manifest = match &saved {
         Some(saved) => {
             saved.restore(&mut options);
@@ -83,23 +86,28 @@ pub(super) fn apply(cli: &Cli, args: &Apply) -> Outcome {
         output::report(plan.report(), cli.format, render::plan)?;
         return Ok(Status::of(plan.report(), false, args.detail.strict));
     }
-    // After a failed apply, it holds the only record of what that apply overwrote.
-    if let Some(file) = args.undo.as_deref().filter(|file| has_content(file)) {
+    let would_write = plan.would_write();
+    let undo = args.undo.as_deref().filter(|_| would_write);
+    // The host would refuse too, but only after the question.
+    if let Some(file) = undo.filter(|file| has_content(file)) {
         return Err(will_not_replace(file, "exists already", "--undo"));
     }
+    let asks = would_write && !args.yes;
     match cli.format {
         Format::Text => {
-            output::text(&(render::plan(plan.report()) + if args.yes { "\n" } else { "" }))?
+            output::text(&(render::plan(plan.report()) + if asks { "" } else { "\n" }))?
         }
-        _ if !args.yes => output::aside(&render::plan(plan.report())),
+        _ if asks => output::aside(&render::plan(plan.report())),
         _ => {}
     }
-    if !args.yes && !prompt::confirm("Apply these changes?", args.prompt_timeout, &stop)? {
+    if asks && !prompt::confirm("Apply these changes?", args.prompt_timeout, &stop)? {
         return Err(Failure::new("nothing was written, because the plan was not approved"));
     }
-    args.undo.iter().try_for_each(|file| save_undo(&plan, file))?;
 
-    let report = plan.apply();
+    let report = match undo {
+        Some(file) => plan.apply_with_undo(file, |undo| output::notes(undo.notes()))?,
+        None => plan.apply(),
+    };
     progress.clear();
     output::report(&report, cli.format, render::applied)?;
     match &args.learn {
@@ -147,15 +155,6 @@ fn will_not_replace(file: &Path, fault: &str, flag: &str) -> Failure {
     Failure::new(format!("nothing was written, because {file} {fault}; give {flag} another name"))
 }
 
-fn save_undo(plan: &trueup_host::Plan<'_>, file: &Path) -> Result<(), Failure> {
-    let undo = plan.undo();
-    output::notes(undo.notes());
-    if undo.has_errors() {
-        return Err(Failure::new("nothing was written, because the undo file would be incomplete"));
-    }
-    Ok(undo.write(file)?)
-}
-
 fn learn(report: &Report, file: &Path) -> Result<(), Failure> {
     let learned = report.learn(file)?;
     for (uri, path) in &learned.secret {
@@ -169,10 +168,12 @@ fn learn(report: &Report, file: &Path) -> Result<(), Failure> {
 }
 
 fn set_detail(options: &mut Options, detail: &Detail) {
-    (options.explain, options.show_requests) = (detail.explain, detail.show_requests);
+    options.explain = detail.explain;
+    options.show_requests = detail.show_requests;
 }
 
 fn set_scope(options: &mut Options, scope: &Scope) {
-    (options.prune, options.rotate_secrets) =
-        (scope.prune.then_some(scope.max_prune), scope.rotate_secrets);
+    options.prune = scope.prune.then_some(scope.max_prune);
+    options.forbid_deletes = scope.no_delete;
+    options.rotate_secrets = scope.rotate_secrets;
 }

@@ -49,6 +49,11 @@ fn suite(target: &Target) -> Markup {
             "\n"
             @for resource in &target.resources { (case(&resource.uri, result(resource))) }
             @for uri in &target.unmanaged { (case(uri, html! { skipped message=(UNMANAGED) {} })) }
+            @for (number, task) in (1..).zip(&target.unfinished) {
+                (case(&format!("unfinished {number}"), html! {
+                    failure type=(printable(&task.code)) message=(printable(&task.message)) {}
+                }))
+            }
             // CI systems merge cases that have the same name.
             @for (number, note) in (1..).zip(failed) {
                 (case(&format!("target error {number}"), error(&note.message)))

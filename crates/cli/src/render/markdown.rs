@@ -107,6 +107,9 @@ fn entries((at, target): (usize, &Target)) -> Vec<Entry> {
     for it in read.into_iter().filter(|it| it.action.is_write() || has_remarks(it)) {
         entries.push(entry(Urgency::of(it), 1, word(it.action), code(&it.uri), diff(it)));
     }
+    for task in &target.unfinished {
+        entries.push(entry(Urgency::Update, 1, "finish", code(&task.message), String::new()));
+    }
     for uri in &target.unmanaged {
         entries.push(entry(Urgency::Unmanaged, 1, "unmanaged", code(uri), String::new()));
     }

@@ -46,6 +46,14 @@ fn by_target(report: &Report, section: impl Fn(&mut Page, usize, &Target)) -> Pa
     for target in targets(report) {
         let (mut body, indent) = (Page::default(), if target.name.is_some() { 2 } else { 0 });
         section(&mut body, indent, &target);
+        for task in &target.unfinished {
+            let (style, word) = match task.outcome {
+                None => (CHANGED.bold(), "~ finish: "),
+                Some(Outcome::Applied) => (CHANGED, "~ finished: "),
+                Some(_) => (ERROR, "x unfinished: "),
+            };
+            body.line(indent, &[(style, word), (PLAIN, &task.message)]);
+        }
         for note in &target.notes {
             let (style, word) = if note.is_error { (ERROR, "x error: ") } else { (DIM, "note: ") };
             body.line(indent, &[(style, word), (PLAIN, &note.message)]);

@@ -14,6 +14,7 @@ pub(super) fn of_plan(report: &Report) -> String {
         (summary.create, "to create"),
         (summary.update, "to update"),
         (summary.delete, "to delete"),
+        (report.unfinished.len(), "to finish"),
     ];
     let (doubts, unchanged) = (doubts(report), (summary.none, "unchanged"));
     let verdict = if report.has_changes() {
@@ -36,8 +37,13 @@ pub(super) fn of_apply(report: &Report) -> String {
         0..0,
         (not_stuck > 0).then(|| format!("{} did not stick", count(not_stuck, "write"))),
     );
-    let writes =
-        [(summary.create, "created"), (summary.update, "updated"), (summary.delete, "deleted")];
+    let finished = report.unfinished.iter().filter(|it| it.outcome == Some(Outcome::Applied));
+    let writes = [
+        (summary.create, "created"),
+        (summary.update, "updated"),
+        (summary.delete, "deleted"),
+        (finished.count(), "finished"),
+    ];
     let verdict = if report.has_changes() {
         format!(
             "Applied: {}.{}",

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use trueup_host::{Action, Note, Report, ResourceReport};
+use trueup_host::{Action, Note, Report, ResourceReport, Unfinished};
 
 /// All that a report says about one target.
 #[derive(Default)]
@@ -11,6 +11,7 @@ pub(super) struct Target<'r> {
     pub name: Option<&'r str>,
     pub resources: Vec<&'r ResourceReport>,
     pub unmanaged: Vec<&'r str>,
+    pub unfinished: Vec<&'r Unfinished>,
     pub notes: Vec<&'r Note>,
 }
 
@@ -30,7 +31,7 @@ impl Target<'_> {
         let count = |action| self.resources.iter().filter(|it| it.action == action).count();
         [
             count(Action::Create),
-            count(Action::Update),
+            count(Action::Update) + self.unfinished.len(),
             count(Action::Delete),
             count(Action::Error) + self.notes.iter().filter(|note| note.is_error).count(),
             self.resources.iter().map(|resource| resource.warnings.len()).sum(),
@@ -99,6 +100,10 @@ pub(super) fn targets(report: &Report) -> Vec<Target<'_>> {
     for unmanaged in &report.unmanaged {
         let at = position(&mut targets, Some(&*unmanaged.target));
         targets[at].unmanaged.push(&unmanaged.uri);
+    }
+    for unfinished in &report.unfinished {
+        let at = position(&mut targets, Some(&*unfinished.target));
+        targets[at].unfinished.push(unfinished);
     }
     for note in &report.notes {
         let at = position(&mut targets, Some(&*note.target));

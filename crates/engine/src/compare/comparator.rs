@@ -53,9 +53,9 @@ impl Walk<'_> {
                     && at.place.element().facts().unmentioned == Some(Unmentioned::Keep)
                 {
                     let path = at.path(Labels::KeysOnly, self.scalars);
-                    self.marks
-                        .iter_mut()
-                        .for_each(|marks| marks.unnameable_additions.push(format!("{path}[*]")));
+                    if let Some(additions) = self.additions() {
+                        additions.unnameable.push(format!("{path}[*]"));
+                    }
                 }
                 let is_written = self.judge(Some(Doc::from(&value).root()), have, at)?;
                 self.mark_want(

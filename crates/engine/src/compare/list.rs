@@ -12,7 +12,7 @@ use super::trail::{At, Element};
 use super::{Flow, Mode, Walk};
 use crate::custom::Side;
 use crate::doc::{Node, Nodes, Shape};
-use crate::finding::Verdict;
+use crate::finding::{ORDER, Verdict};
 use crate::form::one_or_many;
 use crate::rules::fact::{Order, Unmentioned, Updatable};
 use crate::rules::{Facts, Topic};
@@ -58,6 +58,7 @@ impl Walk<'_> {
         let element =
             |node, side, position| Element { node, side, position, key, is_among_numbers };
         self.order(sides, key, &pairs, at)?;
+        let changes = self.changes;
         for (position, want) in wanted.iter().enumerate() {
             if position % BATCH == 0 && wanted.len() > BATCH {
                 let batch = position..wanted.len().min(position + BATCH);
@@ -80,6 +81,18 @@ impl Walk<'_> {
             let at = at.element(element(have, Side::Have, position), named, self.scalars);
             self.mark_have(have, Fate::Kept);
             self.unmentioned_element(have, removes, &at)?;
+        }
+
+        let has_names =
+            || key.is_some() || !wanted.iter().chain(live.iter()).any(Node::is_container);
+        let has_changed = self.changes > changes;
+        if self.is_undoing() && has_changed && has_names() && !order_counts(at.facts(), key) {
+            let added = wanted.iter().enumerate().filter(|(at, _)| pairs.partner(*at).is_none());
+            let paths = added.map(|(position, want)| {
+                let at = at.element(element(want, Side::Want, position), named, self.scalars);
+                self.removal_path(&at)
+            });
+            self.mark_divisible(paths.collect(), at);
         }
         Ok(())
     }
@@ -119,13 +132,10 @@ impl Walk<'_> {
         let is_in_order = |filter: &dyn Fn(&usize) -> bool| {
             (0..sides.wanted.len()).filter(filter).filter_map(|it| pairs.partner(it)).is_sorted()
         };
-        let order_counts = facts.rank.is_some()
-            || facts.order == Some(Order::Ordered)
-            || facts.order.is_none() && key.is_none();
-        if !order_counts {
+        if !order_counts(facts, key) {
             if self.explains() && !is_in_order(&|_| true) {
                 let why = facts.why(if key.is_some() { Topic::Key } else { Topic::Order });
-                self.record(at, Verdict::Same, (None, None), "order", why.map(|why| &**why));
+                self.record(at, Verdict::Same, (None, None), ORDER, why.map(|why| &**why));
             }
             return Ok(());
         }
@@ -139,14 +149,14 @@ impl Walk<'_> {
         );
         if at.place.element().facts().unmentioned == Some(Unmentioned::Keep) {
             let why = "The list is merged, and a merge cannot reorder it.";
-            self.record(at, Verdict::NotUpdatable, values, "order", Some(why));
+            self.record(at, Verdict::NotUpdatable, values, ORDER, Some(why));
         } else {
             self.changes += 1;
             self.record(
                 at,
                 Verdict::Changed,
                 values,
-                "order",
+                ORDER,
                 facts.why(Topic::Order).map(|it| &**it),
             );
         }
@@ -168,6 +178,12 @@ impl Walk<'_> {
             };
         elements.iter().map(show).collect()
     }
+}
+
+fn order_counts(facts: &Facts, key: Option<&ListKey<'_>>) -> bool {
+    facts.rank.is_some()
+        || facts.order == Some(Order::Ordered)
+        || facts.order.is_none() && key.is_none()
 }
 
 /// The elements to compare: in order of rank if they have one, and once each in a set of scalars.

@@ -56,25 +56,28 @@ pub(crate) struct Marks<'a> {
     want: Vec<WantMark>,
     have: Vec<Fate>,
     pub has_removals: bool,
-    /// The paths of what a write adds, and of what it adds where `remove` could not name it.
-    pub additions: Vec<String>,
-    pub unnameable_additions: Vec<String>,
+    /// Collected only for an undo.
+    pub additions: Option<Additions>,
+}
+
+/// What a write adds, by path.
+#[derive(Debug, Clone, Default)]
+pub struct Additions {
+    /// What `remove` has to name.
+    pub paths: Vec<String>,
+    /// What `remove` cannot name.
+    pub unnameable: Vec<String>,
+    /// The changed lists that can be put back element by element.
+    pub(crate) divisible_lists: Vec<String>,
+    /// Those of them that a `config` replaces whole, unless a rule keeps their other elements.
+    pub replaced_lists: Vec<String>,
 }
 
 impl<'a> Marks<'a> {
     pub(crate) fn new(want_root: Node<'a>, have_root: Option<Node<'a>>) -> Self {
         let want = vec![WantMark::default(); want_root.descendants() + 1];
         let have = vec![Fate::Unseen; have_root.map_or(0, |have| have.descendants() + 1)];
-        let (additions, unnameable_additions) = (Vec::new(), Vec::new());
-        Self {
-            want_root,
-            have_root,
-            want,
-            have,
-            has_removals: false,
-            additions,
-            unnameable_additions,
-        }
+        Self { want_root, have_root, want, have, has_removals: false, additions: None }
     }
 
     pub(super) fn set_partner(&mut self, want: Node<'_>, have: Option<Node<'_>>) {

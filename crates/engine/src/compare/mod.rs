@@ -3,6 +3,7 @@
 //! One walk yields every finding. Run again with [`Marks`], it records what a write must hold, so
 //! the body comes from the same decisions as the plan.
 
+mod additions;
 mod comparator;
 mod join;
 mod key;
@@ -22,6 +23,7 @@ mod visibility;
 
 use foldhash::quality::RandomState;
 pub(crate) use key::ListKey;
+pub use marks::Additions;
 pub(crate) use marks::{Fate, Marks, Outcome};
 pub(crate) use visibility::Visibility;
 
@@ -112,12 +114,17 @@ impl<'a> Walk<'a> {
         self.run(want, have).map(|()| self.take_findings())
     }
 
+    /// Walks again, and records its decisions. With `additions`, also what an undo has to remove.
     pub(crate) fn marks(
         &mut self,
         want: Node<'a>,
         have: Option<Node<'a>>,
+        additions: Option<Additions>,
     ) -> Result<Marks<'a>, String> {
-        (self.mode, self.marks) = (Mode::Silent, Some(Marks::new(want, have)));
+        let mut marks = Marks::new(want, have);
+        marks.additions = additions;
+        self.mode = Mode::Silent;
+        self.marks = Some(marks);
         self.run(want, have)?;
         Ok(self.marks.take().unwrap_or_else(|| Marks::new(want, have)))
     }

@@ -7,13 +7,12 @@ use foldhash::HashMap;
 use serde_json::Value;
 
 use super::marks::{Fate, Outcome};
-use super::trail::{At, Holders, Labels};
+use super::trail::{At, Labels};
 use super::{Flow, Mode, Stop, Walk};
 use crate::copy::Copier;
 use crate::custom::Side;
 use crate::doc::Node;
-use crate::finding::{Finding, HIDDEN, Verdict};
-use crate::path::push_key;
+use crate::finding::{Finding, HIDDEN, SECRET, Verdict};
 use crate::rules::fact::{Unmentioned, Updatable};
 use crate::rules::{Place, Topic};
 use crate::scalar::{boolean, order_numbers};
@@ -105,7 +104,7 @@ impl Walk<'_> {
             && at.facts().updatable != Updatable::No
             && !have.is_some_and(|have| want.is_identical(have));
         if !is_rotated {
-            return self.skip(want, Outcome::Secret { is_rotated }, "secret", why, at);
+            return self.skip(want, Outcome::Secret { is_rotated }, SECRET, why, at);
         }
         self.changes += 1;
         self.mark_want(want, Outcome::Secret { is_rotated });
@@ -116,38 +115,6 @@ impl Walk<'_> {
             "value",
             None,
         );
-    }
-
-    /// Others may add to a new map before it is undone, so its entries are noted one by one.
-    pub(super) fn mark_new_member(&mut self, want: Node<'_>, at: &At<'_>) {
-        let is_of_scalars = || want.members().all(|(_, value)| !value.is_container());
-        let has_entries = self.marks.is_some() && want.members().next().is_some();
-        if !(has_entries && at.place.is_a_map() && is_of_scalars()) {
-            return self.mark_addition(at);
-        }
-        let holders = Holders { want: Some(want), have: None };
-        for (name, _) in want.members().filter(|(_, value)| !value.is_null()) {
-            self.mark_addition(&at.member(name, at.place.member(name), holders));
-        }
-    }
-
-    /// Notes what an undo has to `remove`: a member, or an element of a list that is merged.
-    pub(super) fn mark_addition(&mut self, at: &At<'_>) {
-        let Some(marks) = self.marks.as_mut().filter(|_| !self.is_creating) else { return };
-        let path = match (at.step, at.as_element()) {
-            (Some((list, _)), Some(element)) if !element.node.is_container() => {
-                let mut path = list.path(Labels::KeysOnly, self.scalars);
-                push_key(&mut path, element.node.text());
-                path
-            }
-            _ => at.path(Labels::KeysOnly, self.scalars),
-        };
-        let goes_by_itself = at.facts().unmentioned.is_some_and(|fate| fate != Unmentioned::Keep);
-        if !path.contains("[*]") && !path.contains(HIDDEN) {
-            marks.additions.push(path);
-        } else if !goes_by_itself {
-            marks.unnameable_additions.push(path);
-        }
     }
 
     /// A value that is not compared.

@@ -11,7 +11,7 @@ use crate::rules;
 /// The name of a member decides what holds for it, at any depth.
 const RULES: &str = "
 - {path: '**/set', list: set}
-- {path: '**/keyed', key: name, list: set}
+- {path: '**/keyed', key: name, list: set, unique: false}
 - {path: '**/folded', comparison: insensitive}
 - {path: '**/fixed', updatable: false}
 - {path: '**/server', read_only: true}

@@ -10,10 +10,10 @@ use trueup_engine::{Glob, Node, Problem, Shape};
 use super::parts::{Definition, Part, definitions, may_be_selected};
 use super::settings::Layers;
 use super::substitute::Variables;
-use super::{Target, target, uri};
+use super::{PerTarget, Target, TargetId, target, uri};
 use crate::Host;
-use crate::plugin::Vendor;
 use crate::secrets::Secrets;
+use crate::vendor::Vendor;
 
 /// A target, whether or not it is selected or free of mistakes.
 pub(super) struct Member {
@@ -26,6 +26,10 @@ pub(super) struct Member {
 }
 
 impl Member {
+    pub(super) fn is_left_out(&self) -> bool {
+        self.vendor.is_some() && self.variables.is_none()
+    }
+
     /// A `uri` may be a whole URL on this target, or on plain `localhost`, which is how a device
     /// links to itself. The message never quotes it, since it may hold a password.
     fn check_origin(&self, uri: Node<'_>) -> Result<(), Problem> {
@@ -47,12 +51,16 @@ impl Member {
     }
 }
 
-/// The targets, and the position of each name.
-pub(super) struct Fleet(pub Vec<Member>, HashMap<String, usize>);
+pub(super) struct Fleet<'p> {
+    pub members: PerTarget<Member>,
+    definitions: PerTarget<Definition<'p>>,
+    defaults: Vec<Definition<'p>>,
+    by_name: HashMap<String, TargetId>,
+}
 
-impl Fleet {
+impl<'p> Fleet<'p> {
     pub(super) fn read(
-        parts: &[Part],
+        parts: &'p [Part],
         host: &Host,
         is_selected: &dyn Fn(&str) -> bool,
         secrets: &Secrets,
@@ -65,40 +73,112 @@ impl Fleet {
             }
             form.mapping(*value, "a plugin's defaults").is_some()
         });
-        let targets = definitions(parts, "targets", form);
-        let read = |Definition { name, value, folder }| {
-            let (name, what) = (name.text(), format!("the target `{}`", name.text()));
-            let vendor = target::vendor(value, &what, host, form);
-            let mut member =
-                Member { name: name.to_owned(), vendor, variables: None, target: None };
-            if let Some(vendor) = member.vendor.as_ref().filter(|_| is_selected(name)) {
-                let shared = defaults.iter().find(|it| it.name.text() == vendor.description().name);
-                let mappings = [(value, folder)]
-                    .into_iter()
-                    .chain(shared.map(|it| (it.value, it.folder)))
-                    .collect();
-                let layers = Layers { what: &what, mappings, secrets };
-                member.variables = Some(target::variables(name, &layers, form));
-                member.target = target::read(name, &layers, vendor, form);
-            }
-            member
+        let mut fleet = Self {
+            members: PerTarget::default(),
+            definitions: definitions(parts, "targets", form).into_iter().collect(),
+            defaults,
+            by_name: HashMap::new(),
         };
-        let members: Vec<_> = targets.into_iter().map(read).collect();
-        let positions = members.iter().map(|member| member.name.clone()).zip(0..).collect();
-        Self(members, positions)
+        let mut origins = HashMap::new();
+        for id in fleet.definitions.ids() {
+            let Definition { name, value, .. } = fleet.definitions[id];
+            let name = name.text().to_owned();
+            let vendor = target::vendor(value, &format!("the target `{name}`"), host, form);
+            let mut member = Member { name, vendor, variables: None, target: None };
+            if is_selected(&member.name) {
+                fleet.fill(&mut member, id, value, secrets, form);
+            }
+            if let Some(target) = &mut member.target {
+                let place = (target.vendor.description().name.clone(), target.settings.url.clone());
+                target.origin = *origins.entry(place).or_insert(id);
+            }
+            fleet.by_name.insert(member.name.clone(), id);
+            fleet.members.push(member);
+        }
+        fleet
+    }
+
+    /// Reads a member's variables and settings from `keys`, over its plugin's defaults.
+    fn fill(
+        &self,
+        member: &mut Member,
+        id: TargetId,
+        keys: Node<'_>,
+        secrets: &Secrets,
+        form: &mut Form,
+    ) {
+        let Some(vendor) = &member.vendor else { return };
+        let mut mappings = vec![(keys, &*self.definitions[id].part.folder)];
+        let shared = self.defaults.iter().find(|it| it.name.text() == vendor.description().name);
+        mappings.extend(shared.map(|it| (it.value, &*it.part.folder)));
+        let what = format!("the target `{}`", member.name);
+        let layers = Layers { what: &what, mappings, secrets };
+        member.variables = Some(target::variables(&member.name, &layers, form));
+        member.target = target::read(id, &member.name, &layers, vendor, form);
+    }
+
+    /// A target that was not selected, as far as it can be read. `None` for any other.
+    pub(super) fn glance_at(&self, id: TargetId, secrets: &Secrets) -> Option<Member> {
+        let (known, Definition { value, part, .. }) = (&self.members[id], &self.definitions[id]);
+        if !known.is_left_out() {
+            return None;
+        }
+        let (name, vendor) = (known.name.clone(), known.vendor.clone());
+        let mut member = Member { name, vendor, variables: None, target: None };
+        let keys = part.instance(*value, None, &mut Form::default());
+        self.fill(&mut member, id, keys.node(), secrets, &mut Form::default());
+        Some(member)
+    }
+
+    /// The origins of the selected targets on which `other` may be.
+    pub(super) fn origins_like(&self, other: &Member) -> Vec<TargetId> {
+        let mut origins = Vec::new();
+        for (id, member) in self.members.with_ids() {
+            let Some(target) = member.target.as_ref().filter(|it| it.origin == id) else {
+                continue;
+            };
+            let has_plugin =
+                other.vendor.as_ref().is_some_and(|it| Arc::ptr_eq(it, &target.vendor));
+            let may_have_url =
+                other.target.as_ref().is_none_or(|it| it.settings.url == target.settings.url);
+            if has_plugin && may_have_url {
+                origins.push(id);
+            }
+        }
+        origins
+    }
+
+    pub(super) fn origin_of(&self, id: TargetId) -> TargetId {
+        self.members[id].target.as_ref().map_or(id, |target| target.origin)
     }
 
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|member| &*member.name)
+        self.members.iter().map(|member| &*member.name)
     }
 
     /// Whether an entry names only targets that exist and were not selected. It is then not read.
     pub(super) fn passes_over(&self, entry: Node<'_>) -> bool {
-        let is_left_out = |name: &str| {
-            let member = self.1.get(name).map(|at| &self.0[*at]);
-            member.is_some_and(|it| it.vendor.is_some() && it.variables.is_none())
-        };
+        let is_left_out =
+            |name: &str| self.by_name.get(name).is_some_and(|id| self.members[*id].is_left_out());
         !may_be_selected(entry, &|name| !is_left_out(name))
+    }
+
+    pub(super) fn is_meant_for(&self, entry: Node<'_>, target: TargetId) -> bool {
+        let mut names = entry.get("target").into_iter().flat_map(one_or_many);
+        names.any(|name| Glob::new(name.text()).matches(&self.members[target].name))
+    }
+
+    pub(super) fn instance_for_bystander(
+        &self,
+        entry: Node<'_>,
+        part: &Part,
+        member: &Member,
+    ) -> Fragment {
+        if part.uses_variables(entry) || self.passes_over(entry) {
+            part.instance(entry, member.variables.as_ref(), &mut Form::default())
+        } else {
+            part.root.at(entry)
+        }
     }
 
     /// An entry of `resources` or `scopes` for each target that it is meant for. `known` are
@@ -109,13 +189,13 @@ impl Fleet {
         part: &Part,
         known: &[&str],
         form: &mut Form,
-    ) -> Vec<(usize, Fragment)> {
+    ) -> Vec<(TargetId, Fragment)> {
         let uses_variables = part.uses_variables(entry);
         let chosen = self.chosen(entry, known, form);
-        let instance = |target: usize| {
-            let member = &self.0[target];
+        let instance = |target: TargetId| {
+            let member = &self.members[target];
             let source = if uses_variables {
-                part.instance(entry, member.variables.as_ref()?, form)
+                part.instance(entry, Some(member.variables.as_ref()?), form)
             } else {
                 part.root.at(entry)
             };
@@ -125,17 +205,17 @@ impl Fleet {
         chosen.into_iter().filter_map(instance).collect()
     }
 
-    fn chosen(&self, entry: Node<'_>, known: &[&str], form: &mut Form) -> Vec<usize> {
+    fn chosen(&self, entry: Node<'_>, known: &[&str], form: &mut Form) -> Vec<TargetId> {
         let written = entry.get("target").filter(|it| it.shape() != Shape::Null);
-        if written.is_none() && self.0.len() == 1 {
-            return vec![0];
+        if written.is_none() && self.members.len() == 1 {
+            return vec![TargetId(0)];
         }
         let Some(written) = written.filter(|it| one_or_many(*it).next().is_some()) else {
             // A misspelt `target` is reported as that.
             if entry.shape() == Shape::Object
                 && entry.members().all(|(name, _)| known.contains(&name))
             {
-                form.report(match self.0.len() {
+                form.report(match self.members.len() {
                     0 => entry.problem("there is no target for this").help(
                         "define one under `targets`, in this file or another that is read with it",
                     ),
@@ -148,9 +228,9 @@ impl Fleet {
         for name in form.texts(written, "`target`") {
             let matching = if name.text().contains('*') {
                 let glob = Glob::new(name.text());
-                (0..self.0.len()).filter(|target| glob.matches(&self.0[*target].name)).collect()
+                self.members.ids().filter(|it| glob.matches(&self.members[*it].name)).collect()
             } else {
-                Vec::from_iter(self.1.get(name.text()).copied())
+                Vec::from_iter(self.by_name.get(name.text()).copied())
             };
             if matching.is_empty() {
                 let problem = name.problem(format!("there is no target `{}`", name.text()));

@@ -5,27 +5,31 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use trueup_engine::Node;
 use trueup_engine::form::{Form, suggest};
 
-use super::{Entry, Resource};
+use super::{Entry, EntryId, PerEntry, Resource, TargetId};
 
-/// For each target and id, the entries that have it.
-pub(crate) type ById<'e> = HashMap<(usize, &'e str), Vec<usize>>;
+/// For each origin and id, the entries that have it.
+pub(crate) type ById<'e> = HashMap<(TargetId, &'e str), Vec<EntryId>>;
 
-pub(crate) fn by_id(entries: &[Entry]) -> ById<'_> {
+pub(crate) fn by_id(entries: &PerEntry<Entry>) -> ById<'_> {
     let mut by_id = ById::new();
-    for (index, entry) in entries.iter().enumerate() {
-        by_id.entry((entry.target, &entry.resource.location.id)).or_default().push(index);
+    for (id, entry) in entries.with_ids() {
+        by_id.entry((entry.origin, &entry.resource.location.id)).or_default().push(id);
     }
     by_id
 }
 
 /// Fills in each entry's `depends_on`. `unread` are the names of resources that had mistakes.
-pub(super) fn resolve_dependencies(entries: &mut [Entry], unread: &[String], form: &mut Form) {
+pub(super) fn resolve_dependencies(
+    entries: &mut PerEntry<Entry>,
+    unread: &[String],
+    form: &mut Form,
+) {
     // Finding the nearest name means looking at them all.
     const MOST_SUGGESTIONS: usize = 20;
     refuse_repeated_ids(entries, form);
     let (mut by_name, mut suggestions) = (None, HashMap::new());
     let unread: HashSet<_> = unread.iter().map(String::as_str).collect();
-    for index in 0..entries.len() {
+    for index in entries.ids() {
         let (source, target) = (entries[index].resource.source.clone(), entries[index].target);
         let Some(names) =
             source.node().get("depends_on").filter(|it| it.shape() != trueup_engine::Shape::Null)
@@ -57,9 +61,9 @@ pub(super) fn resolve_dependencies(entries: &mut [Entry], unread: &[String], for
 }
 
 /// For each id and each spelling of a URI, the targets and entries that have it, in order.
-fn by_name(entries: &[Entry]) -> HashMap<String, Vec<(usize, usize)>> {
+fn by_name(entries: &PerEntry<Entry>) -> HashMap<String, Vec<(TargetId, EntryId)>> {
     let mut by_name = HashMap::<_, Vec<_>>::new();
-    for (index, Entry { target, resource, .. }) in entries.iter().enumerate() {
+    for (index, Entry { target, resource, .. }) in entries.with_ids() {
         for name in [name(resource), &resource.uri, &resource.location.uri, &loosely(&resource.uri)]
         {
             by_name.entry(name.to_owned()).or_default().push((*target, index));
@@ -72,9 +76,9 @@ fn by_name(entries: &[Entry]) -> HashMap<String, Vec<(usize, usize)>> {
     by_name
 }
 
-fn refuse_repeated_ids(entries: &[Entry], form: &mut Form) {
+fn refuse_repeated_ids(entries: &PerEntry<Entry>, form: &mut Form) {
     let mut places = HashMap::new();
-    for Entry { target, resource, .. } in entries {
+    for Entry { target, resource, .. } in entries.iter() {
         let id = resource.source.node().get("id").filter(|id| form.text(*id, "`id`").is_some());
         let Some(id) = id else { continue };
         let here = id.problem("").place();
@@ -93,12 +97,12 @@ fn loosely(uri: &str) -> String {
     super::uri::loose_path(super::uri::split_origin(uri).1).trim_end_matches('/').to_owned()
 }
 
-fn report_cycles(entries: &[Entry], form: &mut Form) {
+fn report_cycles(entries: &PerEntry<Entry>, form: &mut Form) {
     // Each may be as long as the manifest.
     const MOST_CYCLES: usize = 20;
-    let (mut is_seen, mut is_on_path) = (vec![false; entries.len()], vec![false; entries.len()]);
+    let (mut is_seen, mut is_on_path) = (entries.map(|_| false), entries.map(|_| false));
     let mut cycles = 0;
-    for start in 0..entries.len() {
+    for start in entries.ids() {
         // Each step of the path, with how many of its dependencies have been followed.
         let mut path = Vec::from_iter((!is_seen[start]).then_some((start, 0)));
         while let Some((at, followed)) = path.pop() {

@@ -1,8 +1,10 @@
 //! Manifests: read, merged and checked, with every mistake reported at once.
 
+mod bystanders;
 mod connection;
 pub(crate) mod files;
 mod fleet;
+mod ids;
 mod links;
 mod overlap;
 mod parts;
@@ -13,27 +15,32 @@ mod scope;
 mod settings;
 mod substitute;
 mod target;
+mod undoes;
 mod uri;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use bystanders::Bystander;
+pub(crate) use ids::{EntryId, PerEntry, PerTarget, TargetId};
 pub(crate) use links::by_id;
 pub(crate) use overlap::overlaps;
-pub(crate) use parts::KEYS as MANIFEST_KEYS;
+pub(crate) use parts::{KEYS as MANIFEST_KEYS, SAVED_PLAN_MARKER};
 pub(crate) use reader::{Source, finish, make_resource, read, read_lone_resource};
-pub(crate) use resource::{KEYS as RESOURCE_KEYS, Resource};
-pub(crate) use scope::{KEYS as SCOPE_KEYS, Scope};
+pub(crate) use resource::{KEYS as RESOURCE_KEYS, Resource, located};
+pub(crate) use scope::{KEYS as SCOPE_KEYS, Keep, Scope};
 pub(crate) use target::{KEYS as TARGET_KEYS, Target};
+pub(crate) use undoes::{Left, Undoes};
 pub(crate) use uri::{clean as clean_uri, is_dots, loose_path};
 
 use crate::secrets::Secrets;
 
 /// Targets and the resources wanted on them, checked and ready to [`plan`](Manifest::plan).
 pub struct Manifest {
-    pub(crate) targets: Vec<Target>,
-    pub(crate) entries: Vec<Entry>,
+    pub(crate) targets: PerTarget<Target>,
+    pub(crate) entries: PerEntry<Entry>,
     pub(crate) scopes: Vec<Scope>,
+    pub(crate) bystanders: Vec<Bystander>,
     /// Counting those that were not selected.
     pub(crate) has_one_target: bool,
     pub(crate) secrets: Arc<Secrets>,
@@ -51,10 +58,11 @@ pub(crate) struct Sources {
 /// One resource on one target.
 #[derive(Clone)]
 pub(crate) struct Entry {
-    pub target: usize,
+    pub target: TargetId,
+    /// The target's [origin](Target::origin). With the location's id, it is the resource's identity.
+    pub origin: TargetId,
     pub resource: Arc<Resource>,
-    /// Other entries.
-    pub depends_on: Vec<usize>,
+    pub depends_on: Vec<EntryId>,
 }
 
 impl Manifest {

@@ -6,30 +6,30 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use trueup_engine::form::Form;
 use trueup_sdk::Declared;
-use trueup_sdk::boundary::operation;
 
 use super::links::{ById, by_id};
-use super::{Entry, Resource};
-use crate::plugin::Vendor;
+use super::{Entry, EntryId, PerEntry, Resource, TargetId};
+use crate::vendor::{Overlap, Vendor};
 
 /// More resources with one id than this make too many pairs to simply check them all.
 const CROWD: usize = 32;
 
 /// Refuses two resources that manage one value: each run would undo the other's write.
 pub(super) fn refuse_overlaps<'v>(
-    entries: &[Entry],
-    vendor_of: impl Fn(usize) -> Option<&'v Vendor>,
+    entries: &PerEntry<Entry>,
+    vendor_of: impl Fn(TargetId) -> Option<&'v Vendor>,
     form: &mut Form,
 ) {
+    let entries = &without_twins(entries);
     let by_id = by_id(entries);
     if refuse_crowds(entries, &by_id, &vendor_of, form) {
         return;
     }
     let rivals = rivals(entries, &by_id, &vendor_of);
     let (mut inside, mut pairs) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
-    for (index, Entry { target, resource: inner, .. }) in entries.iter().enumerate() {
-        let having = |id| by_id.get(&(*target, id)).into_iter().flatten().copied();
-        let namesakes = rivals.get(&index).unwrap_or(&by_id[&(*target, &*inner.location.id)]);
+    for (index, Entry { origin, resource: inner, .. }) in entries.with_ids() {
+        let having = |id| by_id.get(&(*origin, id)).into_iter().flatten().copied();
+        let namesakes = rivals.get(&index).unwrap_or(&by_id[&(*origin, &*inner.location.id)]);
         let namesakes = namesakes.iter().copied().take_while(|other| *other < index);
         for outer in namesakes.chain(inner.location.parents.iter().flat_map(|id| having(id))) {
             // Targets may share both resources.
@@ -49,17 +49,31 @@ pub(super) fn refuse_overlaps<'v>(
     }
 }
 
+/// Targets on one origin may each want the very same thing, as under `target: "*"`.
+fn without_twins(entries: &PerEntry<Entry>) -> PerEntry<Entry> {
+    let has_shared_origin = entries.iter().any(|entry| entry.target != entry.origin);
+    let mut first_target = HashMap::new();
+    let is_first = |entry: &&Entry| {
+        if !has_shared_origin {
+            return true;
+        }
+        let Declared { location, config, .. } = entry.resource.declared();
+        let wish = (entry.origin, location.id, entry.resource.is_absent, config.to_string());
+        *first_target.entry(wish).or_insert(entry.target) == entry.target
+    };
+    entries.iter().filter(is_first).cloned().collect()
+}
+
 /// For each entry of a crowd, the earlier ones that it may overlap, if its plugin can tell.
 fn rivals<'v>(
-    entries: &[Entry],
+    entries: &PerEntry<Entry>,
     by_id: &ById<'_>,
-    vendor_of: impl Fn(usize) -> Option<&'v Vendor>,
-) -> HashMap<usize, Vec<usize>> {
+    vendor_of: impl Fn(TargetId) -> Option<&'v Vendor>,
+) -> HashMap<EntryId, Vec<EntryId>> {
     let mut rivals = HashMap::new();
     for ((target, _), crowd) in by_id.iter().filter(|(_, all)| all.len() > CROWD) {
-        let namesakes: Vec<_> = crowd.iter().map(|it| declared(&entries[*it].resource)).collect();
-        let pairs: Option<Vec<(usize, usize)>> =
-            vendor_of(*target).and_then(|it| it.call(operation::RIVALS, &namesakes).ok()?);
+        let namesakes: Vec<_> = crowd.iter().map(|it| entries[*it].resource.declared()).collect();
+        let pairs = vendor_of(*target).and_then(|it| it.backend().rivals(&namesakes));
         let Some(pairs) = pairs.filter(|it| it.iter().all(|it| it.0.max(it.1) < crowd.len()))
         else {
             continue;
@@ -76,9 +90,9 @@ fn rivals<'v>(
 /// In a crowd that a template made by repeating a name, every pair clashes. So neighbours are
 /// checked first, which also finds any that is to be absent. Returns whether it found a mistake.
 fn refuse_crowds<'v>(
-    entries: &[Entry],
+    entries: &PerEntry<Entry>,
     by_id: &ById<'_>,
-    vendor_of: impl Fn(usize) -> Option<&'v Vendor>,
+    vendor_of: impl Fn(TargetId) -> Option<&'v Vendor>,
     form: &mut Form,
 ) -> bool {
     const MOST_NAMESAKES: usize = 5_000;
@@ -132,41 +146,40 @@ fn clash(outer: &Resource, inner: &Resource, overlap: Overlap) -> Option<(String
     }
 }
 
-/// The path in the outer resource that an inner one manages too, if there is one.
-type Overlap = Result<Option<String>, String>;
-
 /// One answer for each of `inners`. `outer` may be large, so it is sent once if it can be.
 pub(crate) fn overlaps(outer: &Resource, inners: &[&Resource], vendor: &Vendor) -> Vec<Overlap> {
     const AT_ONCE: usize = 10_000;
-    let outer = declared(outer);
+    let outer = outer.declared();
     let ask = |inners: &[&Resource]| {
-        let inners: Vec<_> = inners.iter().copied().map(declared).collect();
-        match vendor.call::<Vec<_>>(operation::OVERLAPS, &(&outer, &inners)) {
-            Ok(paths) if paths.len() == inners.len() => Vec::from_iter(paths.into_iter().map(Ok)),
-            _ => inners.iter().map(|it| vendor.call(operation::OVERLAP, &(&outer, it))).collect(),
-        }
+        let inners: Vec<_> = inners.iter().map(|it| it.declared()).collect();
+        vendor.backend().overlaps(&outer, &inners)
     };
     inners.chunks(AT_ONCE).flat_map(ask).collect()
 }
 
-fn declared(resource: &Resource) -> Declared {
-    let mut declared = Declared::default();
-    declared.location = resource.location.clone();
-    declared.config =
-        resource.config.as_ref().map(|config| config.node().to_value()).unwrap_or_default();
-    // Keeping a value absent is managing it too.
-    for (names, is_list) in resource.removals().filter(|(names, _)| !names.is_empty()) {
-        let is_open = |value: &&mut Value| value.is_null() || value.is_object();
-        let place = names
+impl Resource {
+    pub(crate) fn declared(&self) -> Declared {
+        let mut declared = Declared::default();
+        declared.location = self.location.clone();
+        declared.config = self.config.as_ref().map(|it| it.node().to_value()).unwrap_or_default();
+        // Keeping a value absent is managing it too.
+        for (names, is_list) in self.removals().filter(|(names, _)| !names.is_empty()) {
+            let empty = if is_list { json!([]) } else { json!("") };
+            fill_if_unset(&mut declared.config, &names, empty);
+        }
+        declared.is_narrowed = ["kind", "keys_ignore", "config_query", "rules"]
             .iter()
-            .try_fold(&mut declared.config, |it, name| Some(&mut Some(it).filter(is_open)?[name]));
-        place
-            .filter(|place| place.is_null())
-            .into_iter()
-            .for_each(|it| *it = if is_list { json!([]) } else { json!("") });
+            .any(|key| self.source.node().get(key).is_some());
+        declared
     }
-    declared.is_narrowed = ["kind", "keys_ignore", "config_query", "rules"]
-        .iter()
-        .any(|key| resource.source.node().get(key).is_some());
-    declared
+}
+
+fn fill_if_unset(config: &mut Value, names: &[String], value: Value) {
+    match names {
+        [] if config.is_null() => *config = value,
+        [name, rest @ ..] if config.is_null() || config.is_object() => {
+            fill_if_unset(&mut config[name], rest, value);
+        }
+        _ => {}
+    }
 }

@@ -10,11 +10,12 @@ use trueup_engine::{Doc, Node, Problem, Shape};
 use super::placeholder::MARKER;
 use super::substitute::{Allowance, VARIABLE_MARKER, Variables, substitute};
 use super::{files, uri};
-use crate::written::SAVED_PLAN_MARKER;
 
 const FORMAT: u32 = 1;
 pub(crate) const KEYS: [&str; 6] =
     ["format", "targets", "defaults", "resources", "scopes", "kinds"];
+/// The key that tells a saved plan from a manifest.
+pub(crate) const SAVED_PLAN_MARKER: &str = "saved_plan";
 /// Top-level keys that start with this are free, as a place for YAML anchors.
 const EXTENSION_PREFIX: &str = "x-";
 /// The sections whose entries may use a target's variables.
@@ -102,16 +103,16 @@ impl Part {
         self.root.node().get(key).filter(|section| section.shape() != Shape::Null)
     }
 
-    /// An entry that uses variables, substituted for one target.
+    /// A target or an entry that was not substituted with the rest, substituted now.
     pub(super) fn instance(
         &self,
         entry: Node<'_>,
-        variables: &Variables,
+        variables: Option<&Variables>,
         form: &mut Form,
     ) -> Fragment {
         let mut doc = form::extract(entry);
         if let Some(allowance) = &self.allowance {
-            substitute_in(&mut doc, |it| vec![it], &self.folder, Some(variables), allowance, form);
+            substitute_in(&mut doc, |it| vec![it], &self.folder, variables, allowance, form);
         }
         doc.into()
     }
@@ -185,7 +186,7 @@ pub(super) fn may_be_selected(entry: Node<'_>, is_selected: &dyn Fn(&str) -> boo
 pub(super) struct Definition<'p> {
     pub name: Node<'p>,
     pub value: Node<'p>,
-    pub folder: &'p Path,
+    pub part: &'p Part,
 }
 
 /// The entries of one such section across all files. Each may be defined once.
@@ -199,7 +200,7 @@ pub(super) fn definitions<'p>(
         let section = part.section(key).and_then(|it| form.mapping(it, &format!("`{key}`")));
         for (name, value) in section.into_iter().flat_map(named_members) {
             match first.get(name.text()) {
-                None => definitions.push(Definition { name, value, folder: &part.folder }),
+                None => definitions.push(Definition { name, value, part }),
                 // Within one document it has been reported as a repeated key.
                 Some((other, _)) if *other == index => {}
                 Some((_, earlier)) => {
@@ -215,4 +216,20 @@ pub(super) fn definitions<'p>(
         }
     }
     definitions
+}
+
+/// The entries of `resources` or `scopes`, across all files.
+pub(super) fn listed<'p>(
+    parts: &'p [Part],
+    key: &str,
+    form: &mut Form,
+) -> Vec<(&'p Part, Node<'p>)> {
+    let mut entries = Vec::new();
+    for part in parts {
+        if let Some(section) = part.section(key) {
+            entries
+                .extend(form.list(section, &format!("`{key}`")).into_iter().map(|it| (part, it)));
+        }
+    }
+    entries
 }

@@ -7,15 +7,18 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use trueup_engine::form::{Form, suggest};
-use trueup_engine::{Doc, Glob, Kind, Node, Problem, Problems};
+use trueup_engine::{Doc, Glob, Kind, Problem, Problems};
 
 use super::fleet::Fleet;
-use super::parts::{self, Part, definitions};
+use super::parts::{self, Part, definitions, listed};
 use super::resource::{self, Resource};
-use super::{Entry, Manifest, Scope, Sources, files, links, overlap, scope};
+use super::{
+    Bystander, Entry, EntryId, Manifest, PerEntry, PerTarget, Scope, Sources, TargetId, bystanders,
+    files, links, overlap, scope,
+};
 use crate::Host;
-use crate::plugin::Vendor;
 use crate::secrets::Secrets;
+use crate::vendor::Vendor;
 
 /// Where one document comes from.
 pub(crate) enum Source<'p> {
@@ -44,14 +47,24 @@ pub(crate) fn read(host: &Host, sources: Sources, made: Option<Doc>) -> Result<M
             );
         }
     }
-    let parts = parts.unwrap_or_default();
-    let (mut entries, unread) = read_resources(&parts, &fleet, &secrets, &mut form);
+    let parts = parts.as_deref().unwrap_or_default();
+    let mut kinds = HashMap::new();
+    for kind in definitions(parts, "kinds", &mut form) {
+        kinds.insert(kind.name.text().to_owned(), form.take(Kind::from_node(kind.value)));
+    }
+    let (mut entries, unread) = read_resources(parts, &fleet, &kinds, &secrets, &mut form);
     links::resolve_dependencies(&mut entries, &unread, &mut form);
-    overlap::refuse_overlaps(&entries, |target| fleet.0[target].vendor.as_deref(), &mut form);
-    let scopes = read_scopes(&parts, &fleet, &mut form);
+    overlap::refuse_overlaps(&entries, |it| fleet.members[it].vendor.as_deref(), &mut form);
+    let scopes = read_scopes(parts, &fleet, &mut form);
+
+    let mut bystanders = Vec::new();
+    if !scopes.is_empty() || entries.iter().any(|entry| entry.resource.is_absent) {
+        bystanders = bystanders::read(parts, &fleet, &kinds, &secrets);
+        bystanders::refuse_deletes(&bystanders, &entries, &mut form);
+    }
 
     finish(form, (), &secrets)?;
-    Ok(select(fleet, entries, scopes, secrets, sources))
+    Ok(select(fleet, entries, scopes, bystanders, secrets, sources))
 }
 
 /// The resource of an offline diff. Its `target` and `depends_on`, if any, play no part.
@@ -110,26 +123,15 @@ pub(crate) fn finish<T>(form: Form, value: T, secrets: &Secrets) -> Result<T, Pr
     hidden.finish(value)
 }
 
-fn listed<'p>(parts: &'p [Part], key: &str, form: &mut Form) -> Vec<(&'p Part, Node<'p>)> {
-    let sections = parts.iter().filter_map(|part| Some((part, part.section(key)?)));
-    sections
-        .flat_map(|(part, it)| {
-            form.list(it, &format!("`{key}`")).into_iter().map(move |entry| (part, entry))
-        })
-        .collect()
-}
-
 /// Also returns the ids and URIs of the resources that could not be read.
 fn read_resources(
     parts: &[Part],
-    fleet: &Fleet,
+    fleet: &Fleet<'_>,
+    kinds: &HashMap<String, Option<Kind>>,
     secrets: &Secrets,
     form: &mut Form,
-) -> (Vec<Entry>, Vec<String>) {
-    let kinds = definitions(parts, "kinds", form).into_iter();
-    let kinds =
-        kinds.map(|it| (it.name.text().to_owned(), form.take(Kind::from_node(it.value)))).collect();
-    let (mut entries, mut unread) = (Vec::new(), Vec::new());
+) -> (PerEntry<Entry>, Vec<String>) {
+    let (mut entries, mut unread) = (PerEntry::default(), Vec::new());
     for (part, node) in listed(parts, "resources", form) {
         let names = ["id", "uri"].iter().filter_map(|key| Some(node.get(key)?.text().to_owned()));
         if fleet.passes_over(node) {
@@ -138,7 +140,7 @@ fn read_resources(
         }
         let (instances, known) =
             (fleet.instances(node, part, &resource::KEYS, form), entries.len());
-        let mut reader = resource::Reader { kinds: &kinds, folder: &part.folder, secrets, form };
+        let mut reader = resource::Reader { kinds, folder: &part.folder, secrets, form };
         let is_shared = !part.uses_variables(node);
         if instances.is_empty() && is_shared {
             reader.read(&part.root.at(node), None);
@@ -146,13 +148,14 @@ fn read_resources(
         // Targets of one plugin share what was read, unless variables set them apart.
         let mut shared = HashMap::new();
         for (target, source) in instances {
-            let vendor = fleet.0[target].vendor.as_deref();
+            let vendor = fleet.members[target].vendor.as_deref();
             let sharing =
                 (vendor.map(|vendor| &vendor.description().name), (!is_shared).then_some(target));
             let resource =
                 shared.entry(sharing).or_insert_with(|| reader.read(&source, vendor).map(Arc::new));
             entries.extend(resource.clone().map(|resource| Entry {
                 target,
+                origin: fleet.origin_of(target),
                 resource,
                 depends_on: Vec::new(),
             }));
@@ -162,46 +165,64 @@ fn read_resources(
     (entries, unread)
 }
 
-fn read_scopes(parts: &[Part], fleet: &Fleet, form: &mut Form) -> Vec<Scope> {
+fn read_scopes(parts: &[Part], fleet: &Fleet<'_>, form: &mut Form) -> Vec<Scope> {
     let mut scopes = Vec::new();
     for (part, node) in
         listed(parts, "scopes", form).into_iter().filter(|(_, node)| !fleet.passes_over(*node))
     {
         form.fields(node, "a scope", &scope::KEYS);
         for (target, source) in fleet.instances(node, part, &scope::KEYS, form) {
-            scopes.extend(Scope::read(source.node(), target, form));
+            let vendor = fleet.members[target].vendor.as_deref();
+            scopes.extend(Scope::read(source.node(), target, vendor, form));
         }
     }
+    scope::refuse_keeps_astray(&scopes, form);
     scopes
 }
 
 /// Keeps the selected targets and what is on them, and numbers both again.
 fn select(
-    fleet: Fleet,
-    entries: Vec<Entry>,
+    fleet: Fleet<'_>,
+    entries: PerEntry<Entry>,
     mut scopes: Vec<Scope>,
+    mut bystanders: Vec<Bystander>,
     secrets: Secrets,
     sources: Sources,
 ) -> Manifest {
-    fn renumber(kept: impl Iterator<Item = bool>) -> Vec<Option<usize>> {
-        let mut numbers = 0..;
-        kept.map(|is_kept| if is_kept { numbers.next() } else { None }).collect()
-    }
-    let target_numbers = renumber(fleet.0.iter().map(|member| member.target.is_some()));
-    let entry_numbers =
-        renumber(entries.iter().map(|entry| target_numbers[entry.target].is_some()));
-    let entries = entries.into_iter().filter_map(|Entry { target, resource, depends_on }| {
-        let depends_on = depends_on.into_iter().filter_map(|other| entry_numbers[other]).collect();
-        Some(Entry { target: target_numbers[target]?, resource, depends_on })
+    let mut target_ids = (0..).map(TargetId);
+    let new_target: PerTarget<_> =
+        fleet.members.map(|it| it.target.as_ref().and_then(|_| target_ids.next()));
+    let mut entry_ids = (0..).map(EntryId);
+    let new_entry: PerEntry<_> =
+        entries.map(|it| new_target[it.target].and_then(|_| entry_ids.next()));
+
+    let entries = entries.into_iter().filter_map(|entry| {
+        Some(Entry {
+            target: new_target[entry.target]?,
+            origin: new_target[entry.origin]?,
+            resource: entry.resource,
+            depends_on: entry.depends_on.into_iter().filter_map(|it| new_entry[it]).collect(),
+        })
     });
-    scopes.retain_mut(|scope| {
-        target_numbers[scope.target].map(|target| scope.target = target).is_some()
+    scopes = scopes
+        .into_iter()
+        .filter_map(|it| Some(Scope { target: new_target[it.target]?, ..it }))
+        .collect();
+    for bystander in &mut bystanders {
+        bystander.origins = bystander.origins.iter().filter_map(|it| new_target[*it]).collect();
+    }
+    let has_one_target = fleet.members.len() == 1;
+    let targets = fleet.members.into_iter().filter_map(|member| {
+        let mut target = member.target?;
+        target.origin = new_target[target.origin]?;
+        Some(target)
     });
     Manifest {
         entries: entries.collect(),
         scopes,
-        has_one_target: fleet.0.len() == 1,
-        targets: fleet.0.into_iter().filter_map(|member| member.target).collect(),
+        bystanders,
+        has_one_target,
+        targets: targets.collect(),
         secrets: Arc::new(secrets),
         sources,
     }

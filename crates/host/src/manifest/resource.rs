@@ -6,15 +6,14 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 use trueup_engine::form::{Fields, Form, Fragment, one_or_many, suggest};
 use trueup_engine::{Doc, Kind, Level, Node, Placements, Query, Rules, Shape, inspect};
-use trueup_sdk::boundary::operation;
 use trueup_sdk::{Address, Location};
 
 use super::settings::Layers;
-use super::uri;
-use crate::plugin::Vendor;
+use super::{Undoes, uri};
 use crate::secrets::Secrets;
+use crate::vendor::Vendor;
 
-pub(crate) const KEYS: [&str; 16] = [
+pub(crate) const KEYS: [&str; 17] = [
     "target",
     "id",
     "uri",
@@ -31,6 +30,7 @@ pub(crate) const KEYS: [&str; 16] = [
     "rules",
     "options",
     "protect",
+    "undoes",
 ];
 
 /// One desired resource, as one plugin sees it.
@@ -49,6 +49,18 @@ pub(crate) struct Resource {
     pub rules: Rules,
     pub query: Option<Query>,
     pub options: Map<String, Value>,
+    pub undoes: Option<Box<Undoes>>,
+}
+
+/// A resource with nothing but its location, as the engine takes it.
+pub(crate) fn located(location: &Location) -> trueup_engine::Resource<'_> {
+    let mut resource = trueup_engine::Resource::default();
+    resource.uri = &location.uri;
+    resource.method = &location.method;
+    resource.model_path = &location.model_path;
+    resource.is_container = location.is_container;
+    resource.context = &location.context;
+    resource
 }
 
 impl Resource {
@@ -144,9 +156,8 @@ impl Reader<'_> {
         let vendor = vendor?;
         address.method = method.or(kind.as_ref().and_then(Kind::method)).map(str::to_owned);
         (address.is_absent, address.options) = (is_absent, options.unwrap_or_default());
-        let located =
-            vendor.call(operation::LOCATE, &address).map_err(|message| uri_node.problem(message));
-        let mut location: Location = self.form.take(located)?;
+        let location = vendor.backend().locate(&address).map_err(|it| uri_node.problem(it.message));
+        let mut location = self.form.take(location)?;
         location.secrets.iter().for_each(|secret| self.secrets.add(secret));
         self.secrets.note_names_in(&uri);
         if let Some(name) = &location.generated_rules {
@@ -154,7 +165,7 @@ impl Reader<'_> {
         }
         let config =
             with_fields(config, std::mem::take(&mut location.config)).filter(|_| !is_absent);
-        let mut compared = crate::assess::located(&location);
+        let mut compared = located(&location);
         (compared.config, compared.rules) = (config.as_ref().map(Fragment::node), rules.clone());
         for problem in vendor.engine.paths_astray(&compared) {
             // An entry of `remove` does not know its own place.
@@ -173,6 +184,10 @@ impl Reader<'_> {
             rules,
             query,
             options: address.options,
+            undoes: fields
+                .get("undoes")
+                .and_then(|it| self.form.take(Undoes::read(it)))
+                .map(Box::new),
         })
     }
 

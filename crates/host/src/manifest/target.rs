@@ -8,14 +8,13 @@ use reqwest::Url;
 use trueup_engine::form::Form;
 use trueup_engine::{Node, Problem};
 use trueup_sdk as sdk;
-use trueup_sdk::boundary::operation;
 
-use super::connection;
 use super::settings::Layers;
 use super::substitute::Variables;
+use super::{TargetId, connection};
 use crate::Host;
 use crate::http::{Connection, is_loopback};
-use crate::plugin::Vendor;
+use crate::vendor::Vendor;
 
 pub(crate) const KEYS: [&str; 12] = [
     "plugin",
@@ -35,6 +34,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(7 * 24 * 3600);
 
 pub(crate) struct Target {
     pub name: String,
+    /// The first target with the same plugin and URL. All of those see the same resources.
+    pub origin: TargetId,
     pub vendor: Arc<Vendor>,
     pub connection: Connection,
     /// What the plugin is told.
@@ -83,7 +84,9 @@ pub(super) fn variables(name: &str, layers: &Layers<'_>, form: &mut Form) -> Var
     Variables { target: name.to_owned(), values }
 }
 
+/// It is taken to be the first on its origin.
 pub(super) fn read(
+    id: TargetId,
     name: &str,
     layers: &Layers<'_>,
     vendor: &Arc<Vendor>,
@@ -111,8 +114,9 @@ pub(super) fn read(
             url(form.text(written, "`url`")?).map_err(|problem| written.place(problem))
         }
         None if plugin.has_default_url => vendor
-            .call::<String>(operation::DEFAULT_URL, &settings.settings)
-            .map_err(Problem::new)
+            .backend()
+            .default_url(&settings.settings)
+            .map_err(|error| Problem::new(error.message))
             .and_then(|default| url(&default))
             .map_err(|problem| layers.place(problem)),
         None => {
@@ -123,6 +127,7 @@ pub(super) fn read(
     settings.url = url.origin().ascii_serialization();
     Some(Target {
         name: name.to_owned(),
+        origin: id,
         vendor: Arc::clone(vendor),
         connection: Connection { url, trust, route, timeout },
         settings,

@@ -40,11 +40,12 @@ resource:
   rules: {is: rules, description: "Rules for this resource, which beat all others."}
   options: {is: options, description: What the plugin offers for one resource.}
   protect: {is: flag, description: "`true` keeps the resource from being deleted."}
+  undoes: {type: object, description: "In an undo file: the write that this reverses. It is not reversed if its values have moved since."}
 
 scope:
   target: {is: texts, description: "Target names; `*` is a wildcard. Optional when there is one target."}
   uri: {type: string, description: "A collection, a partition or a resource group."}
-  keep: {is: texts, description: URI patterns of resources that are left to someone else.}
+  keep: {is: texts, description: "URIs or patterns of resources that are left to someone else, with what lies inside them."}
 
 rule:
   resource: {is: texts, description: "URI patterns: `*` stays within a segment and `**` crosses segments."}

@@ -66,6 +66,10 @@ impl Secrets {
         text
     }
 
+    pub(crate) fn is_in(&self, text: &str) -> bool {
+        self.hidden(text) != text
+    }
+
     pub(crate) fn hide_in(&self, value: &mut Value) {
         match value {
             Value::String(text) => self.hide(text),

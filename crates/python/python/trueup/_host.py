@@ -60,6 +60,7 @@ class Host:
         *,
         targets: str | Iterable[str] | None = None,
         prune: int | None = None,
+        forbid_deletes: bool = False,
         rotate_secrets: bool = False,
         explain: bool = False,
         show_requests: bool = False,
@@ -74,6 +75,7 @@ class Host:
         """
         settings = {
             "prune": prune,
+            "forbid_deletes": forbid_deletes,
             "rotate_secrets": rotate_secrets,
             "explain": explain,
             "show_requests": show_requests,
@@ -89,9 +91,11 @@ class Host:
         approve: Callable[[Report], bool] | None = None,
         targets: str | Iterable[str] | None = None,
         prune: int | None = None,
+        forbid_deletes: bool = False,
         rotate_secrets: bool = False,
         targets_at_once: int | None = None,
         stop_at_failure: bool = False,
+        keep_going: bool = False,
         explain: bool = False,
         show_requests: bool = False,
         show_configs: bool = False,
@@ -110,9 +114,11 @@ class Host:
 
         settings = {
             "prune": prune,
+            "forbid_deletes": forbid_deletes,
             "rotate_secrets": rotate_secrets,
             "targets_at_once": targets_at_once,
             "stop_at_failure": stop_at_failure,
+            "keep_going": keep_going,
             "explain": explain,
             "show_requests": show_requests,
             "show_configs": show_configs,

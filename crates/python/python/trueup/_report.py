@@ -45,18 +45,22 @@ class Report(TypedDict):
     summary: dict[str, int]
     resources: list[ResourceReport]
     unmanaged: list[dict[str, str]]
+    unfinished: list[dict[str, str]]
     notes: list[dict[str, Any]]
 
 
 def of_plan(text: str) -> Report:
     report: Report = json.loads(text)
     report["unmanaged"], report["notes"] = report.get("unmanaged", []), report.get("notes", [])
-    report["changed"] = any(report["summary"][it] for it in ("create", "update", "delete"))
+    report["unfinished"] = report.get("unfinished", [])
+    has_writes = any(report["summary"][it] for it in ("create", "update", "delete"))
+    report["changed"] = has_writes or bool(report["unfinished"])
     return report
 
 
 def of_apply(text: str) -> Report:
     report = of_plan(text)
     outcomes = {resource.get("outcome") for resource in report["resources"]}
+    outcomes |= {task.get("outcome") for task in report["unfinished"]}
     report["changed"] = not outcomes <= {None, "failed", "skipped"}
     return report

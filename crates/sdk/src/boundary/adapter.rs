@@ -44,6 +44,11 @@ fn answer_offline(plugin: &impl Plugin, operation: &str, json: &[u8]) -> Result<
         operation::DESCRIBE => reply(&plugin.describe()),
         operation::LOCATE => reply(&plugin.locate(&decode(json)?)?),
         operation::STEPS => reply(&plugin.steps(&decode(json)?)?),
+        operation::REFERENCES => {
+            let (location, have) = decode(json)?;
+            reply(&plugin.references(&location, &have)?)
+        }
+        operation::ID_PATTERNS => reply(&plugin.id_patterns(&decode::<String>(json)?)?),
         operation::COMPARE => {
             let (name, field): (String, Field) = decode(json)?;
             reply(&plugin.compare(&name, &field)?)
@@ -88,6 +93,9 @@ impl Service for Connected {
             operation::VALIDATE => reply(&session.validate(&decode::<Vec<Write>>(json)?)?),
             operation::LIST => reply(&session.list(decode::<Option<String>>(json)?.as_deref())?),
             operation::LIST_AMONG => reply(&session.list_among(&decode::<Vec<String>>(json)?)?),
+            operation::LIST_AROUND => reply(&session.list_around(&decode::<Vec<String>>(json)?)?),
+            operation::IDENTITY => reply(&session.identity()?),
+            operation::UNFINISHED => reply(&session.unfinished(&decode(json)?)?),
             operation::FINISH => reply(&session.finish()?),
             operation::CLOSE => {
                 session.close();

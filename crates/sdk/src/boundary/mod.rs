@@ -27,6 +27,8 @@ pub mod operation {
     pub const DESCRIBE: &str = "describe";
     pub const LOCATE: &str = "locate";
     pub const STEPS: &str = "steps";
+    pub const REFERENCES: &str = "references";
+    pub const ID_PATTERNS: &str = "id-patterns";
     pub const COMPARE: &str = "compare";
     pub const IS_ERROR_REPLY: &str = "is-error-reply";
     pub const GENERATED_RULES: &str = "generated-rules";
@@ -44,6 +46,9 @@ pub mod operation {
     pub const WRITE_ALL: &str = "write-all";
     pub const LIST: &str = "list";
     pub const LIST_AMONG: &str = "list-among";
+    pub const LIST_AROUND: &str = "list-around";
+    pub const IDENTITY: &str = "identity";
+    pub const UNFINISHED: &str = "unfinished";
     pub const VALIDATE: &str = "validate";
     pub const FINISH: &str = "finish";
     pub const CLOSE: &str = "close";
@@ -55,6 +60,8 @@ pub mod operation {
     pub const PROGRESS: &str = "progress";
     pub const NOTE: &str = "note";
     pub const HIDE: &str = "hide";
+    pub const REMIND: &str = "remind";
+    pub const FORGET: &str = "forget";
 }
 
 /// A plugin's entry points, as a host takes them. A built-in plugin is called through the same

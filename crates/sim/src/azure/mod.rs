@@ -13,6 +13,7 @@ mod operations;
 mod providers;
 mod reads;
 mod site_config;
+mod tags;
 mod throttle;
 mod tree;
 mod writes;
@@ -135,6 +136,9 @@ impl Arm {
     }
 
     fn serve_resource(&mut self, id: &Id, call: &mut Call) -> Outcome<Reply> {
+        if let Some(tagged) = tags::owner(id) {
+            return self.serve_tags(tagged, call);
+        }
         kinds::check_exists(id)?;
         self.estate.check_parents(id)?;
         let id = &self.estate.spelled(id);

@@ -77,7 +77,7 @@ impl Arm {
     }
 
     /// Plays another administrator, who gets in between a client's read and its write.
-    fn interfere(&mut self, id: &Id, call: &mut Call) {
+    pub(super) fn interfere(&mut self, id: &Id, call: &mut Call) {
         let Some(mut body) = self.estate.get(id).map(|held| held.body.clone()) else { return };
         if call.faults.strikes("concurrent-edit") {
             if body["location"].is_string() {

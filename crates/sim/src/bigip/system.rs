@@ -8,8 +8,10 @@ use super::store::{Name, Store};
 use super::uri::{VERSION, link};
 use super::write::Command;
 use crate::faults::Faults;
+use crate::service::random_mac;
 
 pub(super) struct System {
+    base_mac: String,
     synced_generation: u64,
     /// The state of each save task, by id from 1.
     tasks: Vec<&'static str>,
@@ -17,7 +19,7 @@ pub(super) struct System {
 
 impl System {
     pub(super) fn new(store: &Store) -> Self {
-        Self { synced_generation: store.generation, tasks: Vec::new() }
+        Self { base_mac: random_mac(), synced_generation: store.generation, tasks: Vec::new() }
     }
 
     /// Returns nothing for a request that is about configuration objects.
@@ -35,6 +37,10 @@ impl System {
             }
             ("GET", ["sys", "version"]) => {
                 Ok(stats("sys/version", &[("Product", "BIG-IP"), ("Version", VERSION)]))
+            }
+            ("GET", ["cm", "device"]) => {
+                let own = json!({"name": "bigip1", "selfDevice": "true", "baseMac": self.base_mac});
+                Ok(json!({"kind": "tm:cm:device:devicecollectionstate", "items": [own]}))
             }
             ("GET", ["cm", "failover-status"]) => {
                 let status = if faults.strikes("standby") { "STANDBY" } else { "ACTIVE" };

@@ -16,7 +16,7 @@ use super::view::View;
 use super::{checks, edit};
 use crate::faults::Faults;
 use crate::http::{Reply, Request};
-use crate::service::{Service, random_word};
+use crate::service::{Service, random_mac, random_word};
 
 /// Each root, with the fault that takes it away.
 const ROOTS: [(&str, &str); 2] =
@@ -25,6 +25,7 @@ const RESTARTS_LISTENER: [&str; 2] = ["system/aaa/tls/config", "system/security/
 
 pub(super) struct Device {
     password: String,
+    base_mac: String,
     logins: Logins,
     platform: Platform,
     tree: Value,
@@ -73,6 +74,7 @@ impl Device {
         Self {
             logins: Logins::new(&password),
             password,
+            base_mac: random_mac(),
             platform: Platform::RSeries,
             tree,
             shelved,
@@ -105,6 +107,11 @@ impl Device {
     }
 
     fn route(&mut self, path: &str, request: &Request, faults: &mut Faults) -> Outcome<Reply> {
+        if request.method == "GET" && path == "/openconfig-system:system/state" {
+            let state =
+                json!({"openconfig-system:state": {"f5-system-state:base-mac": self.base_mac}});
+            return Ok(yang_reply(200, &state));
+        }
         let target = Target::parse(path)?;
         let query = Query::parse(request, faults)?;
         let platform = if request.from_console {
@@ -164,7 +171,7 @@ impl Device {
     }
 
     fn write(&mut self, target: &Target, request: &Request, faults: &mut Faults) -> Outcome<Reply> {
-        self.check_preconditions(request, faults)?;
+        self.check_preconditions(target, request, faults)?;
         if !target.rest.is_empty() {
             return self.set_password(target, request);
         }
@@ -193,14 +200,21 @@ impl Device {
         })
     }
 
-    fn check_preconditions(&self, request: &Request, faults: &mut Faults) -> Outcome {
+    fn check_preconditions(
+        &self,
+        target: &Target,
+        request: &Request,
+        faults: &mut Faults,
+    ) -> Outcome {
         let is_yang = request.header("content-type").is_some_and(|it| it.starts_with(MEDIA_TYPE));
         if !is_yang && !request.from_console && !request.body.is_empty() {
             return Err(Refusal::new(415, "malformed-message", "unsupported media type"));
         }
         let is_stale =
             request.header("if-match").is_some_and(|tag| tag != "*" && tag != self.etag());
-        if is_stale && !faults.strikes("conditions-ignored") {
+        let is_taken = request.header("if-none-match") == Some("*")
+            && find(&self.tree, &target.steps).is_ok_and(|found| !found.is_null());
+        if (is_stale || is_taken) && !faults.strikes("conditions-ignored") {
             return Err(Refusal::new(412, "operation-failed", "precondition failed"));
         }
         match ["lock-denied", "in-use"].into_iter().find(|tag| faults.strikes(tag)) {

@@ -3,12 +3,13 @@
 mod api_versions;
 mod origin;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::Value;
-use trueup_sdk::{Error, Listed, Origin, Result};
+use trueup_sdk::{Error, ErrorKind, Listed, Origin, Result};
 
 use self::api_versions::{ApiVersions, OF_RESOURCE_MANAGER};
+pub(crate) use self::origin::comes_with_parent;
 use crate::id::{GROUP_TYPE, Level, ResourceId, SUBSCRIPTION_TYPE, encode, is, parameter};
 use crate::transport::Client;
 
@@ -19,6 +20,24 @@ pub(crate) fn list(client: &Client, scope: Option<&str>) -> Result<Vec<Listed>> 
     let (path, query) = scope.split_once('?').unwrap_or((scope, ""));
     let mut inventory = Inventory::new(client);
     inventory.add_scope(path.trim_end_matches('/'), parameter(query, "api-version"))?;
+    Ok(inventory.found.into_values().collect())
+}
+
+/// Lists the subscriptions that the scopes lie in, or all of them for a scope that lies in none.
+pub(crate) fn list_around(client: &Client, scopes: &[String]) -> Result<Vec<Listed>> {
+    let mut subscriptions = BTreeSet::new();
+    for scope in scopes {
+        match scope.split(['/', '?']).collect::<Vec<_>>()[..] {
+            ["", first, id, ..] if is(first, "subscriptions") && !id.contains('=') => {
+                subscriptions.insert(format!("/subscriptions/{}", id.to_lowercase()));
+            }
+            _ => return list(client, None),
+        }
+    }
+    let mut inventory = Inventory::new(client);
+    for subscription in subscriptions {
+        inventory.add_subscription(&subscription, &|_| true)?;
+    }
     Ok(inventory.found.into_values().collect())
 }
 
@@ -73,7 +92,7 @@ impl<'c> Inventory<'c> {
             match self.client.find(&encode(&self.api_versions.uri(path, &id)?))? {
                 Some(group) if id.is_any_of(&[GROUP_TYPE]) => self.add_group(path, &group),
                 Some(resource) => self.add(path, &resource),
-                None => Ok(()),
+                None => Err(Error::of_kind(ErrorKind::Absent, "it does not exist")),
             }
         }
     }
@@ -108,7 +127,7 @@ impl<'c> Inventory<'c> {
     }
 
     fn add_collection(&mut self, path: &str, member: &ResourceId<'_>) -> Result<()> {
-        let members = self.client.list(&encode(&self.api_versions.uri(path, member)?))?;
+        let members = self.client.list_scope(&encode(&self.api_versions.uri(path, member)?))?;
         let holder = member.ancestors().last().map(|holder| holder.key());
         self.add_members(&holder.unwrap_or_default(), members)
     }

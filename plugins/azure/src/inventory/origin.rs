@@ -32,8 +32,28 @@ const AZURES_CHILDREN: [&str; 6] = [
     "/actiongroups/application insights smart detection",
 ];
 
+/// How the tags start by which a service marks what it has made for itself.
+const OWNERS_TAGS: [&str; 5] = [
+    "aks-managed-",
+    "databricks-environment",
+    "k8s-azure-",
+    "kubernetes.io-created-for-",
+    "ms-resource-usage",
+];
+
+/// How the names of the containers start in which Azure and other tools keep their own state.
+const TOOLS_CONTAINERS: [&str; 7] = [
+    "$",
+    "azure-webjobs-",
+    "bootdiagnostics-",
+    "insights-logs-",
+    "insights-metrics-",
+    "scm-releases",
+    "pulumi",
+];
+
 pub(super) fn of(id: &ResourceId<'_>, resource: &Value) -> Origin {
-    if is_azures(id) || has_other_owner(resource) {
+    if is_azures(id) || is_a_tools_store(id) || has_other_owner(resource) {
         Origin::Factory
     } else if holds_settings(id) {
         Origin::Settings
@@ -43,15 +63,31 @@ pub(super) fn of(id: &ResourceId<'_>, resource: &Value) -> Origin {
 }
 
 fn is_azures(id: &ResourceId<'_>) -> bool {
-    let (key, name) = (id.key(), id.name().to_lowercase());
+    let name = id.name().to_lowercase();
     id.is_any_of(&AZURES_TYPES)
-        || AZURES_CHILDREN.iter().any(|end| key.ends_with(end))
+        || comes_with_parent(id)
         || id.is_any_of(&[GROUP_TYPE]) && AZURES_GROUPS.iter().any(|start| name.starts_with(start))
+}
+
+pub(crate) fn comes_with_parent(id: &ResourceId<'_>) -> bool {
+    let key = id.key();
+    AZURES_CHILDREN.iter().any(|end| key.ends_with(end))
+}
+
+fn is_a_tools_store(id: &ResourceId<'_>) -> bool {
+    let name = id.name().to_lowercase();
+    let is_container = is(id.own().collection, "containers");
+    let holds_terraform_state = name.contains("tfstate") || name.contains("terraform");
+    is(id.root().collection, "storageAccounts")
+        && (holds_terraform_state
+            || is_container && TOOLS_CONTAINERS.iter().any(|it| name.starts_with(it)))
 }
 
 fn has_other_owner(resource: &Value) -> bool {
     let properties = &resource["properties"];
-    resource["managedBy"].as_str().is_some_and(|owner| !owner.is_empty())
+    let mut tags = resource["tags"].as_object().into_iter().flatten();
+    tags.any(|(tag, _)| OWNERS_TAGS.iter().any(|start| tag.to_lowercase().starts_with(start)))
+        || resource["managedBy"].as_str().is_some_and(|owner| !owner.is_empty())
         || properties["type"] == "BuiltInRole"
         || properties["policyType"].as_str().is_some_and(|origin| origin != "Custom")
 }
@@ -86,6 +122,14 @@ mod tests {
             ("g/providers/a.b/things/x/subnets/default", &plain, Origin::User),
             ("g/providers/Microsoft.Sql/servers/x/databases/master", &plain, Origin::Factory),
             ("g/providers/Microsoft.Sql/servers/x/databases/masters", &plain, Origin::User),
+            (
+                "g/providers/a.b/things/x",
+                &json!({"tags": {"aks-managed-type": ""}}),
+                Origin::Factory,
+            ),
+            ("g/providers/a.b/things/x", &json!({"tags": {"aks": "managed"}}), Origin::User),
+            ("g/providers/Microsoft.Storage/storageAccounts/opstfstate", &plain, Origin::Factory),
+            ("g/providers/Microsoft.Storage/storageAccounts/opsstate", &plain, Origin::User),
             ("NetworkWatcherRG", &plain, Origin::Factory),
         ] {
             let path = format!("/subscriptions/s/resourceGroups/{path}");

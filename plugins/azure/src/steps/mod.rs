@@ -1,11 +1,13 @@
 //! The request that carries out a change.
 
 pub(crate) mod hidden_secrets;
-mod references;
+pub(crate) mod references;
+mod tags;
 
 use serde_json::Value;
 use trueup_sdk::{Action, Change, Error, Notice, Request, Result, Steps};
 
+use crate::contents;
 use crate::id::{ResourceId, ResourceUri};
 
 /// The option that lets an update go ahead without the secrets that Azure hides.
@@ -19,6 +21,9 @@ const PATCHES_TAGS_ONLY: [&str; 3] = [
 
 pub(crate) fn plan(change: &Change) -> Result<Steps> {
     let uri = ResourceUri::parse(&change.location.uri)?;
+    if let Some(requests) = tags::merge(&uri.id, change) {
+        return Ok(requests.into());
+    }
     let (method, referrer) = match change.action {
         Action::Create => ("PUT", &change.body),
         Action::Update => (change.location.method.as_str(), &change.body),
@@ -35,6 +40,9 @@ pub(crate) fn plan(change: &Change) -> Result<Steps> {
     if change.action == Action::Update {
         steps.notices.extend(guard_secrets(change, &mut request)?);
         steps.notices.extend(ignored_patch(&uri.id, &request));
+    }
+    if change.action == Action::Delete {
+        steps.notices.extend(contents::in_body(&uri.id, &change.have));
     }
     steps.requests.push(request);
     Ok(steps)

@@ -54,10 +54,14 @@ const BACK_REFERENCES: [(&str, &[&str]); 16] = [
     ),
 ];
 
+pub(crate) fn lists_of_users(id: &ResourceId<'_>) -> &'static [&'static str] {
+    let found = BACK_REFERENCES.iter().find(|(owner, _)| is(owner, id.root().collection));
+    found.map_or(&[], |(_, fields)| fields)
+}
+
 /// The ids in `body`, with their ancestors: a subnet may be declared inside its network.
-pub(super) fn find(own: &ResourceId<'_>, body: &Value) -> Vec<String> {
-    let backwards = BACK_REFERENCES.iter().find(|(owner, _)| is(owner, own.root().collection));
-    let skipped = [&NEVER_DEPENDENCIES[..], backwards.map_or(&[], |(_, fields)| fields)].concat();
+pub(crate) fn find(own: &ResourceId<'_>, body: &Value) -> Vec<String> {
+    let skipped = [&NEVER_DEPENDENCIES[..], lists_of_users(own)].concat();
     let mut ids = Vec::new();
     collect(body, &skipped, &mut ids);
 

@@ -1,7 +1,7 @@
 //! The session with Azure Resource Manager.
 
+mod children;
 mod client;
-mod group;
 mod operation;
 mod pace;
 mod pages;
@@ -22,7 +22,7 @@ use trueup_sdk::{
 };
 pub(crate) use web_app::WEB_APP_TYPES;
 
-use crate::id::{GROUP_TYPE, ResourceUri};
+use crate::id::ResourceUri;
 use crate::inventory;
 
 /// The most reads, or writes, that run at once.
@@ -99,10 +99,10 @@ impl Session for Arm {
         let mut live = self.read_at_rest(&uri, &read.mentions)?;
         let Some(body) = &mut live.body else { return Ok(live) };
         if uri.id.is_any_of(&WEB_APP_TYPES) {
-            web_app::complete(&self.client, &uri, &read.mentions, body)?;
+            web_app::complete(&self.client, &uri, read, body)?;
         }
-        if read.is_absent && uri.id.is_any_of(&[GROUP_TYPE]) {
-            group::add_contents(&self.client, &uri, &mut live)?;
+        if read.is_absent {
+            children::add_contents(&self.client, &uri, &mut live)?;
         }
         Ok(live)
     }
@@ -114,6 +114,10 @@ impl Session for Arm {
 
     fn list(&self, scope: Option<&str>) -> Result<Vec<Listed>> {
         inventory::list(&self.client, scope)
+    }
+
+    fn list_around(&self, scopes: &[String]) -> Result<Vec<Listed>> {
+        inventory::list_around(&self.client, scopes)
     }
 
     fn list_among(&self, ids: &[String]) -> Result<Vec<Listed>> {

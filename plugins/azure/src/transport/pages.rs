@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use serde_json::Value;
-use trueup_sdk::{Error, Result};
+use trueup_sdk::{Error, ErrorKind, HttpResponse, Result};
 
 use super::client::Client;
 use super::refusal::{Refusal, read_object};
@@ -13,7 +13,20 @@ const MOST_PAGES: usize = 5_000;
 impl Client {
     /// Every item of a list; none if what would hold them does not exist.
     pub(crate) fn list(&self, url: &str) -> Result<Vec<Value>> {
-        let mut reply = self.get(url)?;
+        self.pages(url, self.get(url)?)
+    }
+
+    /// The same, but it is an error if what would hold them does not exist.
+    pub(crate) fn list_scope(&self, url: &str) -> Result<Vec<Value>> {
+        let reply = self.get(url)?;
+        if Refusal::means_absent(&reply) {
+            return Err(Error::of_kind(ErrorKind::Absent, "it does not exist"));
+        }
+        self.pages(url, reply)
+    }
+
+    /// Goes on from the reply to a GET of `url`.
+    pub(super) fn pages(&self, url: &str, mut reply: HttpResponse) -> Result<Vec<Value>> {
         if Refusal::means_absent(&reply) {
             return Ok(Vec::new());
         }

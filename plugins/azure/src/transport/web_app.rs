@@ -1,7 +1,7 @@
 //! Web apps, whose GET leaves most of `siteConfig` null.
 
 use serde_json::{Map, Value, json};
-use trueup_sdk::{Error, HttpRequest, Result};
+use trueup_sdk::{Error, HttpRequest, Read, Result};
 
 use super::client::Client;
 use super::refusal::read_object;
@@ -31,12 +31,16 @@ pub(super) fn is_read_by_listing(id: &ResourceId<'_>) -> bool {
 pub(super) fn complete(
     client: &Client,
     site: &ResourceUri<'_>,
-    mentions: &[String],
+    read: &Read,
     body: &mut Vec<u8>,
 ) -> Result<()> {
+    let mentions = &read.mentions;
     let mut wanted: Vec<_> =
         mentions.iter().filter_map(|path| path.strip_prefix("/properties/siteConfig/")).collect();
     let mut found = if mentions.is_empty() { all_settings(client, site)? } else { Map::new() };
+    if read.is_searched {
+        wanted.extend(["appSettings", "connectionStrings"]);
+    }
     for list in ["appSettings", "connectionStrings", "metadata"] {
         if wanted.extract_if(.., |name| is(name, list)).count() > 0 {
             let path = format!("config/{}/list", list.to_lowercase());

@@ -1,10 +1,10 @@
-//! Making a change last: saving the configuration, and syncing it to the peers.
+//! Making a change last: saving the configuration.
 
 use serde_json::{Value, json};
 use trueup_sdk::Error;
 
 use super::client::{Client, Repeat};
-use super::reply::{Cause, Outcome, status_in};
+use super::reply::{Cause, Outcome};
 
 const SAVE_TASKS: &str = "/mgmt/tm/task/sys/config";
 
@@ -26,15 +26,5 @@ fn save_as_task(client: &Client, command: &Value) -> Outcome<()> {
         "COMPLETED" => Some(Ok(())),
         "FAILED" => Some(Err(Error::new("the task failed").into())),
         _ => None,
-    })
-}
-
-pub(super) fn sync(client: &Client, group: &str) -> Outcome<()> {
-    let command = json!({"command": "run", "utilCmdArgs": format!("config-sync to-group {group}")});
-    client.call("POST", "/mgmt/tm/cm", &command, Repeat::Safe)?;
-    client.poll("/mgmt/tm/cm/sync-status", "the sync", |stats| match status_in(stats)? {
-        "In Sync" => Some(Ok(())),
-        "Changes Pending" | "Awaiting Initial Sync" | "Not All Devices Synced" | "Syncing" => None,
-        status => Some(Err(Error::new(format!("the sync status is {status}")).into())),
     })
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::time::Instant;
 
 use serde_json::Value;
-use trueup_sdk::{Error, Listed, Result};
+use trueup_sdk::{Error, ErrorKind, Listed, Result};
 
 use super::client::Client;
 use super::read::{Reader, parse};
@@ -72,18 +72,19 @@ impl<'l> Lister<'l> {
 
     /// One collection, or one object with whatever lies in it.
     fn at(&self, uri: &str) -> Result<Found> {
+        let absent = || Error::of_kind(ErrorKind::Absent, "it does not exist");
         let Ok(object) = Object::parse(uri) else {
             // Only a collection becomes an object by gaining a name.
             let holder = Object::parse(&format!("{uri}/name"))?.holder();
             if let Some(holder) = holder
                 && self.reader.presence.find(self.client, &holder.uri())?.is_none()
             {
-                return Ok(Vec::new());
+                return Err(absent());
             }
             return self.collection(uri);
         };
         let Some(body) = self.reader.presence.find(self.client, &object.uri())? else {
-            return Ok(Vec::new());
+            return Err(absent());
         };
         let body: Value = parse(Some(&body))?;
         // The URI of a type that is not in the catalog does not tell.

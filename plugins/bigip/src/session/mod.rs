@@ -10,25 +10,33 @@ mod pages;
 mod presence;
 mod read;
 mod reply;
+mod sync;
 mod transaction;
 mod upload;
 
 use std::collections::BTreeSet;
 use std::slice;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use serde_json::Value;
 use trueup_sdk::{
-    Error, ErrorKind, Host, Listed, Live, Notice, Read, Result, Session, Setting, SettingType,
-    Target, Write,
+    Error, ErrorKind, Host, Listed, Live, Notice, Read, Result, Resumption, Session, Setting,
+    SettingType, Target, Write,
 };
 
 use self::batch::{Batch, MOST_REQUESTS};
 use self::client::Client;
 use self::list::Lister;
 use self::read::Reader;
+use self::sync::Standing;
 use self::transaction::Purpose;
 use self::upload::Staged;
+use crate::element;
 use crate::object::Object;
 use crate::steps::policy;
+
+/// The reminder that the running configuration may have changes that are not saved.
+const SAVE: &str = "save";
 
 pub(crate) fn settings() -> Vec<Setting> {
     vec![
@@ -45,6 +53,8 @@ pub(crate) struct Device {
     client: Client,
     reader: Reader,
     saves: bool,
+    /// Whether a write of this run or an earlier one may have taken effect.
+    may_be_unsaved: AtomicBool,
     device_group: Option<String>,
 }
 
@@ -60,6 +70,7 @@ impl Device {
             client: Client::new(target, host)?,
             reader: Reader::default(),
             saves: target.flag("save").unwrap_or(true),
+            may_be_unsaved: AtomicBool::new(false),
             device_group,
         })
     }
@@ -76,6 +87,31 @@ impl Device {
                 transaction::send_alone(&self.client, request)
             }
             ref requests => transaction::send_together(&self.client, requests, purpose),
+        }
+    }
+
+    /// This unit's own entry among the devices that it trusts. Not every role may see it.
+    fn own_entry(&self) -> Result<Value> {
+        let devices = self.client.probe_if_allowed("/mgmt/tm/cm/device")?.unwrap_or_default();
+        let is_own = |device: &&Value| element::is_on(&device["selfDevice"]);
+        Ok(element::list(&devices, "items").iter().find(is_own).cloned().unwrap_or_default())
+    }
+
+    /// How the group stands, unless a push to it would overwrite a peer's changes.
+    fn standing(&self, group: &str) -> Result<Standing> {
+        let standing = Standing::read(&self.client, group)?;
+        standing.refuse_overwrite(|| Ok(self.own_entry()?["name"].as_str().map(Into::into)))?;
+        Ok(standing)
+    }
+
+    /// Nothing on the device shows whether its configuration has been saved.
+    fn remind_to_save(&self) {
+        if self.saves
+            && let Err(error) = self.client.host.remind(SAVE)
+        {
+            let message =
+                format!("if this run is cut short, the next will not know to save: {error}");
+            self.client.host.note(&message);
         }
     }
 
@@ -134,6 +170,7 @@ impl Session for Device {
                  requests; a failure does not undo the earlier ones"
             ));
         }
+        self.remind_to_save();
         let mut results = Vec::with_capacity(writes.len());
         for batch in &batches {
             let result = self.send(batch, Purpose::Apply);
@@ -155,6 +192,12 @@ impl Session for Device {
                 break;
             }
         }
+        let was_refused = |result: &Result<()>| result.as_ref().is_err_and(|it| !it.is_in_doubt());
+        if !results.iter().all(was_refused) {
+            self.may_be_unsaved.store(true, Ordering::Relaxed);
+        } else if !self.may_be_unsaved.load(Ordering::Relaxed) {
+            self.client.host.forget(SAVE);
+        }
         results
     }
 
@@ -169,15 +212,43 @@ impl Session for Device {
         Ok((unchecked > 0).then(|| Notice::new("not-validated", message)).into_iter().collect())
     }
 
-    fn finish(&self) -> Result<Vec<Notice>> {
-        let failed = |what: &str, failure: reply::Failure| {
-            Error::new(format!("the changes are live but not {what}: {}", failure.message))
-        };
-        if self.saves {
-            finish::save(&self.client).map_err(|failure| failed("saved", failure))?;
+    fn identity(&self) -> Result<Option<String>> {
+        Ok(self.own_entry()?["baseMac"].as_str().map(Into::into))
+    }
+
+    fn unfinished(&self, resumption: &Resumption) -> Result<Vec<Notice>> {
+        let mut tasks = Vec::new();
+        if resumption.reminders.iter().any(|task| task == SAVE) {
+            self.may_be_unsaved.store(true, Ordering::Relaxed);
+            if self.saves {
+                tasks.push(Notice::new(
+                    "not-saved",
+                    "an earlier run did not save the configuration",
+                ));
+            }
         }
         if let Some(group) = &self.device_group {
-            finish::sync(&self.client, group).map_err(|failure| failed("synced", failure))?;
+            let standing = self.standing(group)?;
+            if !standing.is_in_sync() {
+                let message =
+                    format!("the device group {group} is not in sync: {}", standing.status);
+                tasks.push(Notice::new("not-synced", message));
+            }
+        }
+        Ok(tasks)
+    }
+
+    fn finish(&self) -> Result<Vec<Notice>> {
+        let failed = |what: &str, cause: String| {
+            Error::new(format!("the changes are live but not {what}: {cause}"))
+        };
+        if self.saves {
+            finish::save(&self.client).map_err(|failure| failed("saved", failure.message))?;
+            self.client.host.forget(SAVE);
+        }
+        if let Some(group) = &self.device_group {
+            let synced = self.standing(group).and_then(|_| sync::push(&self.client, group));
+            synced.map_err(|error| failed("synced", error.message))?;
         }
         Ok(Vec::new())
     }

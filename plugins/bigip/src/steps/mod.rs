@@ -3,7 +3,7 @@
 pub(crate) mod body;
 mod flags;
 pub(crate) mod policy;
-mod references;
+pub(crate) mod references;
 
 use serde_json::{Map, Value, json};
 use trueup_sdk::{Action, Change, Error, Notice, Request, Result, Steps};
@@ -38,6 +38,9 @@ pub(crate) fn plan(change: &Change) -> Result<Steps> {
         steps.requests.extend(requests(&object, change, fields));
     }
 
+    if change.action == Action::Delete {
+        steps.notices.extend(contents(&object, &change.have));
+    }
     if let Some(cause) = why_outside_transaction(&object, &steps.requests) {
         let message = format!("{cause}, so this is written by itself and is not rolled back");
         steps.notices.push(Notice::new("outside-transaction", message));
@@ -48,6 +51,29 @@ pub(crate) fn plan(change: &Change) -> Result<Steps> {
         steps.notices.push(Notice::new("standby", message));
     }
     Ok(steps)
+}
+
+/// The parts that exist only in the object, and so go with it.
+fn contents(object: &Object, have: &Value) -> Vec<Notice> {
+    // By the start of a collection. Any other list only refers to objects, which stay.
+    const OWN_LISTS: [(&str, &str); 10] = [
+        ("gtm/pool", "members"),
+        ("gtm/region", "regionMembers"),
+        ("gtm/server", "virtualServers"),
+        ("ltm/data-group", "records"),
+        ("ltm/policy", "rules"),
+        ("ltm/pool", "members"),
+        ("ltm/snatpool", "members"),
+        ("security/firewall", "addresses"),
+        ("security/firewall", "ports"),
+        ("security/firewall", "rules"),
+    ];
+    let lists = OWN_LISTS.iter().filter(|(start, _)| object.collection.starts_with(start));
+    let notice = |(_, field): &(&str, &str)| {
+        let names = element::list(have, field).iter().filter_map(element::name).collect();
+        Notice::deletes_contents(&format!("its {field}"), names)
+    };
+    lists.filter_map(notice).collect()
 }
 
 /// Why the device would not take these requests in a transaction.

@@ -59,7 +59,7 @@ pub(super) fn target<'o>(field: &str, object: &'o Object) -> Option<&'o str> {
 }
 
 /// The ids of the objects that a change refers to. A name of unknown type gives one for each type.
-pub(super) fn ids(change: &Change, object: &Object, scope: &Scope) -> Vec<String> {
+pub(crate) fn ids(change: &Change, object: &Object, scope: &Scope) -> Vec<String> {
     let is_delete = change.action == Action::Delete;
     let mut found = Found { object, scope, is_delete, ids: BTreeSet::new() };
     found.search(if is_delete { &change.have } else { &change.body });

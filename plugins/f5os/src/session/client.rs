@@ -108,6 +108,7 @@ impl Client {
         let mut http = HttpRequest::new(&request.method, &format!("{}{}", self.root, request.uri))
             .header("Accept", MEDIA_TYPE)
             .header(TOKEN_HEADER, token);
+        http.headers.extend(request.headers.iter().cloned());
         if !request.body.is_null() {
             http = http.body(MEDIA_TYPE, request.body.to_string());
         }

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use serde_json::json;
-use trueup_sdk::{Error, Listed, Result};
+use trueup_sdk::{Error, ErrorKind, Listed, Result};
 
 use super::client::Client;
-use super::read::document;
+use super::read::{document, exists};
 use crate::catalogue::{self, Part};
-use crate::path::Path;
-use crate::tree;
+use crate::path::{Path, Step};
+use crate::{spelling, tree};
 
 pub(super) fn resources(
     client: &Client,
@@ -28,6 +28,12 @@ pub(super) fn resources(
     }
     if !is_catalogued {
         listed.extend(settings(client, &scope)?);
+    }
+    // An empty list or container may be denied as well, so the catalogue vouches for those.
+    let is_vouched_for = is_catalogued && !scope.0.iter().any(Step::is_entry);
+    if listed.is_empty() && !is_vouched_for && !exists(client, &scope)? {
+        spelling::check(&scope)?;
+        return Err(Error::of_kind(ErrorKind::Absent, "it does not exist"));
     }
     Ok(listed)
 }

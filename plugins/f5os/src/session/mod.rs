@@ -6,15 +6,23 @@ mod list;
 mod login;
 mod read;
 mod refusal;
+mod restarts;
 mod write;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-use trueup_sdk::{Host, Listed, Live, Notice, Read, Request, Result, Session, Target, Write};
+use trueup_sdk::{
+    Error, ErrorKind, Host, Listed, Live, Notice, Read, Request, Result, Resumption, Session,
+    Target, Write,
+};
 
 use self::client::Client;
+use self::restarts::Stopped;
 use self::write::Writer;
+use crate::path::Path;
+use crate::{tenant, tree};
 
 const MEDIA_TYPE: &str = "application/yang-data+json";
 const TOKEN_HEADER: &str = "X-Auth-Token";
@@ -25,6 +33,8 @@ pub(crate) struct Device {
     wait_for: Duration,
     /// Deletes that wait for the end of the run.
     postponed: Mutex<Vec<Request>>,
+    has_failed: AtomicBool,
+    stopped: OnceLock<Stopped>,
 }
 
 impl Device {
@@ -34,7 +44,29 @@ impl Device {
             username: target.text("username").unwrap_or_default().into(),
             wait_for: target.wait_for,
             postponed: Mutex::default(),
+            has_failed: AtomicBool::new(false),
+            stopped: OnceLock::new(),
         })
+    }
+
+    fn start_stopped_tenants(&self) -> Result<()> {
+        let Some(stopped) = self.stopped.get() else { return Ok(()) };
+        for name in &stopped.to_start {
+            if restarts::is_stopped(&self.client, name)? {
+                let mut start = Write::default();
+                start.requests = vec![tenant::start(name)];
+                self.write(&start).map_err(|error| {
+                    Error::new(format!("tenant `{name}` is still stopped: {error}"))
+                })?;
+            }
+            self.client.host.forget(&restarts::task(name));
+        }
+        if !self.has_failed.load(Ordering::Relaxed) {
+            for name in &stopped.overruled {
+                self.client.host.forget(&restarts::task(name));
+            }
+        }
+        Ok(())
     }
 
     fn postponed(&self) -> MutexGuard<'_, Vec<Request>> {
@@ -59,7 +91,11 @@ impl Session for Device {
             postponed: Vec::new(),
             may_have_written: false,
         };
-        writer.run()?;
+        if let Err(error) = writer.run() {
+            // The host tries a stale write again.
+            self.has_failed.fetch_or(error.kind != ErrorKind::Stale, Ordering::Relaxed);
+            return Err(error);
+        }
         self.postponed().extend(writer.postponed);
         Ok(())
     }
@@ -72,8 +108,35 @@ impl Session for Device {
         list::among(&self.client, ids, &self.username)
     }
 
+    fn identity(&self) -> Result<Option<String>> {
+        let reply = read::document(&self.client, &Path::of("openconfig-system:system/state"))?;
+        let address =
+            tree::member(&reply, "state").and_then(|state| tree::member(state, "base-mac"));
+        Ok(address.and_then(tree::text))
+    }
+
+    fn unfinished(&self, resumption: &Resumption) -> Result<Vec<Notice>> {
+        let stopped = restarts::find(&self.client, resumption)?;
+        let notice = |name| {
+            let message =
+                format!("an earlier run stopped tenant `{name}`, and did not deploy it again");
+            Notice::new("tenant-stopped", message)
+        };
+        Ok(self.stopped.get_or_init(|| stopped).to_start.iter().map(notice).collect())
+    }
+
     fn finish(&self) -> Result<Vec<Notice>> {
         let postponed = std::mem::take(&mut *self.postponed());
-        write::catch_up(&self.client, &postponed).map(|()| Vec::new())
+        let caught_up = if postponed.is_empty() || !self.has_failed.load(Ordering::Relaxed) {
+            write::catch_up(&self.client, &postponed)
+        } else {
+            let uris: Vec<_> = postponed.iter().map(|request| &*request.uri).collect();
+            Err(Error::new(format!(
+                "nothing is deleted after a failure, so these are still there: {}",
+                uris.join(", ")
+            )))
+        };
+        self.start_stopped_tenants()?;
+        caught_up.map(|()| Vec::new())
     }
 }

@@ -10,7 +10,7 @@ use super::refusal::Refusal;
 use crate::context::Context;
 use crate::path::{Path, Step, local};
 use crate::tenant::{self, DEPLOYED, Progress, TENANTS};
-use crate::{tree, vlan_ranges};
+use crate::{catalogue, spelling, tree, vlan_ranges};
 
 pub(super) fn resource(client: &Client, read: &Read) -> Result<Live> {
     let path = Path::parse(&read.location.uri)?;
@@ -20,6 +20,9 @@ pub(super) fn resource(client: &Client, read: &Read) -> Result<Live> {
     } else {
         let reply = get(client, &read.location.uri)?;
         context.is_empty = reply.status == 204;
+        if reply.status == 404 && read.is_absent {
+            check_spelling(client, &path)?;
+        }
         match reply.status {
             200 => Some(reply.body),
             _ => vlan_in_range(client, &path, read.is_absent)?,
@@ -55,6 +58,30 @@ pub(super) fn live(
     }
     live.context = Some(context.encode());
     Ok(live)
+}
+
+/// Looks for a near namesake of the missing step, where the catalogue cannot know of one.
+fn check_spelling(client: &Client, missing: &Path) -> Result<()> {
+    let mut path = missing.clone();
+    while !catalogue::parts()
+        .any(|(known, _)| known.model_path() == path.model_path().trim_end_matches("[*]"))
+    {
+        let (Some(step), holder) = (path.0.last(), path.parent()) else { break };
+        let Some(holder_step) = holder.0.last() else { break };
+        let reply = document(client, &holder)?;
+        if let Some(content) = tree::member(&reply, &holder_step.name) {
+            let members = tree::elements(content).iter().filter_map(Value::as_object).flatten();
+            let names: Vec<_> = members.map(|(name, _)| name.as_str()).collect();
+            return spelling::check_among(&step.name, &names);
+        }
+        path = holder;
+    }
+    Ok(())
+}
+
+/// Whether the device has such a place, even if nothing is in it.
+pub(super) fn exists(client: &Client, path: &Path) -> Result<bool> {
+    Ok(get(client, &path.uri())?.status != 404)
 }
 
 /// What is at `path`; null if nothing is.

@@ -40,6 +40,10 @@ impl Refusal {
         self.status == 409 && is_locked || (502..=504).contains(&self.status)
     }
 
+    pub(super) fn fails_precondition(&self) -> bool {
+        self.status == 412
+    }
+
     pub(super) fn needs_stopped_tenant(&self) -> bool {
         self.cause.contains(WHILE_DEPLOYED)
     }

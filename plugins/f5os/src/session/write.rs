@@ -5,8 +5,8 @@ use std::time::Duration;
 use trueup_sdk::{Action, Backoff, Error, Request, Result, Write};
 
 use super::client::{Client, IfLost};
-use super::read;
 use super::refusal::Refusal;
+use super::{read, restarts};
 use crate::context::Context;
 use crate::path::Path;
 use crate::tenant::{self, Progress, Settings};
@@ -38,6 +38,17 @@ impl Writer<'_> {
             return self.wait_for_tenants(request);
         };
         let path = Path::parse(&request.uri)?;
+        // The device may hold the condition against its whole datastore, which always exists.
+        if refusal.fails_precondition()
+            && !request.headers.is_empty()
+            && !read::exists(self.client, &path)?
+        {
+            return self.run_all(&[Request::new(
+                &request.method,
+                &request.uri,
+                request.body.clone(),
+            )]);
+        }
         if refusal.breaks_reference() && request.method == "PUT" && self.is_update() {
             let live = read::document(self.client, &path)?;
             let edits = write::instead_of_put(&path, &request.body, &live, context);
@@ -60,6 +71,11 @@ impl Writer<'_> {
     /// A fresh read could not tell how far a series had come, so a lost request is repeated,
     /// which is harmless. If one fails, the tenants that were stopped for it are started again.
     fn run_all(&mut self, requests: &[Request]) -> Result<()> {
+        for name in restarted(requests)? {
+            self.client.host.remind(&restarts::task(&name)).map_err(|error| {
+                Error::new(format!("tenant `{name}` is not stopped, because a later run could not know to start it: {error}"))
+            })?;
+        }
         let mut stopped = Vec::new();
         let outcome = requests.iter().try_for_each(|request| {
             let sent = self.send_or_fail(request);
@@ -103,7 +119,10 @@ impl Writer<'_> {
     /// A write returns long before a tenant has reached its running state.
     fn wait_for_tenants(&self, request: &Request) -> Result<()> {
         let mut backoff = Backoff::new(self.wait_for);
-        for name in tenants(request)? {
+        for (name, written) in Settings::by_tenant(&Path::parse(&request.uri)?, &request.body) {
+            if written.running_state() == Some(tenant::DEPLOYED) {
+                self.client.host.forget(&restarts::task(&name));
+            }
             loop {
                 let tenant = read::document(self.client, &tenant::path(&name))?;
                 let Some(progress) = Progress::of(&tenant).filter(|it| !it.is_settled()) else {
@@ -141,6 +160,21 @@ fn send(
     let reply = client.write(request, if_lost, may_have_written)?;
     let was_gone = request.method == "DELETE" && Refusal::means_absent(&reply);
     Ok((!reply.is_success() && !was_gone).then(|| Refusal::of(&reply)))
+}
+
+/// The tenants that these requests stop, and later deploy again.
+fn restarted(requests: &[Request]) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for request in requests {
+        for (name, written) in Settings::by_tenant(&Path::parse(&request.uri)?, &request.body) {
+            if written.running_state() == Some(tenant::DEPLOYED)
+                && requests.contains(&tenant::stop(&name))
+            {
+                names.push(name);
+            }
+        }
+    }
+    Ok(names)
 }
 
 fn deletes_referable(request: &Request) -> bool {

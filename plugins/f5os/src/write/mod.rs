@@ -4,7 +4,7 @@ mod body;
 mod edits;
 mod outage;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value;
 use trueup_sdk::{Action, BodyForm, Change, Error, Notice, Request, Result, Steps};
@@ -12,7 +12,7 @@ use trueup_sdk::{Action, BodyForm, Change, Error, Notice, Request, Result, Steps
 pub(crate) use self::edits::instead_of_put;
 use crate::context::Context;
 use crate::path::{Path, Step};
-use crate::{order, snmp, tree};
+use crate::{order, snmp, tenant, tree};
 
 pub(crate) fn steps(change: &Change) -> Result<Steps> {
     let path = Path::parse(&change.location.uri)?;
@@ -20,8 +20,7 @@ pub(crate) fn steps(change: &Change) -> Result<Steps> {
     if change.action == Action::Delete {
         let mut steps = Steps::from(delete(&path, &change.have));
         steps.references = order::references(&path, &change.have);
-        steps.companions = order::companions(&path, &change.have);
-
+        steps.notices = contents(&path, &change.have);
         return Ok(steps);
     }
     if path.0.is_empty() && !context.merges {
@@ -55,7 +54,39 @@ fn write(path: &Path, change: &Change, context: Context) -> Vec<Request> {
         }
         _ => "PUT",
     };
-    vec![Request::new(method, &path.uri(), body)]
+    let mut request = Request::new(method, &path.uri(), body);
+    // A PUT would replace an entry that someone has made since it was read.
+    if change.action == Action::Create && path.0.last().is_some_and(Step::is_entry) {
+        request.headers.push(("If-None-Match".into(), "*".into()));
+    }
+    vec![request]
+}
+
+/// The outermost entries of each list inside what is deleted, and the data of each tenant.
+fn contents(path: &Path, have: &Value) -> Vec<Notice> {
+    let mut by_list = BTreeMap::<_, Vec<_>>::new();
+    let mut has_tenant = false;
+    tree::walk(path, have, |node, value| {
+        has_tenant |= node.is(tenant::TENANTS);
+        let inside =
+            node.0.get(path.0.len() - usize::from(!path.0.last().is_some_and(Step::is_entry))..);
+        if let Some([containers @ .., entry]) = inside
+            && value.is_object()
+            && entry.is_entry()
+            && !containers.iter().any(Step::is_entry)
+        {
+            let name =
+                if node.is(snmp::COMMUNITIES) { "(secret)".into() } else { entry.keys.join(",") };
+            by_list.entry(entry.local().to_owned()).or_default().push(name);
+        }
+    });
+    let of_list = |(list, keys)| Notice::deletes_contents(&format!("each `{list}` in it"), keys);
+    let mut notices: Vec<_> = by_list.into_iter().filter_map(of_list).collect();
+    if has_tenant {
+        let message = "deleting a tenant deletes its disk, with all its configuration and data";
+        notices.push(Notice::new(Notice::DELETES_CONTENTS, message));
+    }
+    notices
 }
 
 fn delete(path: &Path, have: &Value) -> Vec<Request> {

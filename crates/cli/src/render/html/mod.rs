@@ -10,7 +10,7 @@ use super::details::MOST_LISTED;
 use super::page::printable;
 use super::target::{COLUMNS, Counts, Target, Urgency, targets, totals};
 use super::{count, grouped, summary};
-use resource::{note, resource, unmanaged};
+use resource::{note, resource, unfinished, unmanaged};
 
 /// The browser itself then refuses any request.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
@@ -127,6 +127,7 @@ fn section(at: usize, target: &Target) -> Markup {
                 }
             }
             @for it in notable { (resource(it, true)) }
+            @for task in &target.unfinished { (unfinished(task)) }
             @for uri in &target.unmanaged { (unmanaged(uri)) }
             @if !routine.is_empty() { (fold("unchanged", "unchanged", routine)) }
         }

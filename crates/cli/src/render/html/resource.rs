@@ -50,6 +50,15 @@ pub(super) fn unmanaged(uri: &str) -> Markup {
     }
 }
 
+pub(super) fn unfinished(task: &trueup_host::Unfinished) -> Markup {
+    html! {
+        div.resource data-is="update" {
+            div.head { b class="badge update" { "finish" } " " (printable(&task.message)) }
+        }
+        "\n"
+    }
+}
+
 pub(super) fn note(note: &Note) -> Markup {
     let word = if note.is_error { "error" } else { "note" };
     html! { p class={ "message " (word) } data-is=(word) { (printable(&note.message)) } "\n" }

@@ -46,6 +46,8 @@ class ActionModule(Task):
         "scopes": {"type": "list", "elements": "dict"},
         "prune": {"type": "bool", "default": False},
         "max_prune": {"type": "int", "default": 5},
+        "forbid_deletes": {"type": "bool", "default": False},
+        "keep_going": {"type": "bool", "default": False},
         "rotate_secrets": {"type": "bool"},
         "rules": {"type": "list", "elements": "raw", "default": []},
         "plugin_paths": {"type": "list", "elements": "path", "default": []},
@@ -60,7 +62,10 @@ class ActionModule(Task):
         options: dict[str, Any] = {
             "prune": arguments["max_prune"] if arguments["prune"] else None,
             "rotate_secrets": bool(arguments["rotate_secrets"]),
+            "forbid_deletes": arguments["forbid_deletes"],
         }
+        if not self._task.check_mode:
+            options["keep_going"] = arguments["keep_going"]
         run = host.plan if self._task.check_mode else host.apply
         result, report = self.result_of(
             lambda: run(manifest, **options), arguments["rotate_secrets"]
@@ -72,6 +77,7 @@ class ActionModule(Task):
             "summary": report["summary"],
             "resources": report["resources"],
             "unmanaged": report["unmanaged"],
+            "unfinished": report["unfinished"],
             "notes": report["notes"],
         }
 

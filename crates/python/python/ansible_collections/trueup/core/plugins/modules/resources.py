@@ -84,6 +84,14 @@ options:
     description: Prune nothing, and fail, if more than this many resources would go.
     type: int
     default: 5
+  forbid_deletes:
+    description: Fail if a resource, or an object in one of its lists, would be deleted.
+    type: bool
+    default: false
+  keep_going:
+    description: Create and update the other resources although some cannot be read or compared.
+    type: bool
+    default: false
   rotate_secrets:
     description:
       - A secret that the service hides cannot be compared.
@@ -133,6 +141,11 @@ summary:
   returned: unless an argument is wrong
 unmanaged:
   description: What is in O(scopes), but is not listed and was not pruned.
+  type: list
+  elements: dict
+  returned: unless an argument is wrong
+unfinished:
+  description: What an earlier run left to do, such as a save or a sync. It counts as a change.
   type: list
   elements: dict
   returned: unless an argument is wrong

@@ -1,0 +1,254 @@
+//! Making the changes of one group of targets, in order.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::atomic::Ordering;
+
+use trueup_sdk::{Error, ErrorKind, Write};
+
+use super::Rollout;
+use super::approval::{SideEffects, unapproved};
+use super::read_back::read_back;
+use super::schedule::{Group, Schedule, Turn};
+use crate::Event;
+use crate::connect::{Note, Run, parallel};
+use crate::manifest::{EntryId, TargetId};
+use crate::plan::{Assessment, Cause, Intent, Lessons, Request, State, Steps};
+
+/// Times that a write is tried when the resource keeps turning out to have moved.
+const MOST_TRIES: usize = 4;
+
+/// What became of a group's work.
+#[derive(Default)]
+pub(super) struct Applied {
+    pub progress: BTreeMap<EntryId, Progress>,
+    pub finished: Vec<(TargetId, State)>,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Default)]
+pub(super) struct Progress {
+    pub state: State,
+    /// Whether a write was accepted, or may have taken effect although it failed.
+    pub was_sent: bool,
+    /// Those of the last try.
+    pub requests: Option<Vec<Request>>,
+    /// What reading back showed the service to make of the write.
+    pub lessons: Lessons,
+}
+
+struct Writer<'w> {
+    rollout: &'w Rollout<'w>,
+    run: &'w Run<'w>,
+    steps: &'w Steps,
+    schedule: Schedule<'w>,
+    side_effects: SideEffects<'w>,
+    applied: Applied,
+}
+
+/// Writes the group's entries, finishes its targets, and reads back.
+pub(super) fn apply(rollout: &Rollout<'_>, group: &Group) -> Applied {
+    let Rollout { run, planned, .. } = *rollout;
+    let mut writer = Writer {
+        rollout,
+        run,
+        steps: &planned.steps,
+        schedule: Schedule { run, planned, turns: HashMap::new() },
+        side_effects: SideEffects::default(),
+        applied: Applied::default(),
+    };
+    for (position, entry) in group.sequence.iter().enumerate() {
+        if !writer.schedule.turns.contains_key(entry) && writer.take_turn(*entry) {
+            let is_held = |entry| writer.is_held_delete(entry);
+            writer.write(writer.schedule.batch(&group.sequence[position..], is_held));
+        }
+    }
+    writer.finish(&group.unfinished);
+
+    let mut applied = writer.applied;
+    read_back(run, &planned.steps, &mut applied.progress);
+    for (entry, progress) in &applied.progress {
+        if !matches!(progress.state, State::Confirmed | State::Unneeded) {
+            rollout.note_failure(run.entries[*entry].target);
+        }
+    }
+    applied
+}
+
+impl Writer<'_> {
+    /// Returns whether the entry is to be written now. If not, its turn is over.
+    fn take_turn(&mut self, entry: EntryId) -> bool {
+        let (step, failed_need) = (&self.steps[entry], self.schedule.failed_need(entry));
+        if !step.is_due() {
+            let failed = if step.has_failed() { Some(entry) } else { failed_need };
+            self.schedule.turns.insert(entry, failed.map_or(Turn::Succeeded, Turn::Failed));
+            return false;
+        }
+        let cause = if let Some(failed) = failed_need {
+            Cause::Needs(self.uri(failed))
+        } else if let Some(halt) = self.rollout.halt() {
+            halt
+        } else if self.is_held_delete(entry) {
+            Cause::DeleteAfterFailure
+        } else {
+            return true;
+        };
+        self.skip(entry, cause);
+        self.schedule.turns.insert(entry, Turn::Failed(failed_need.unwrap_or(entry)));
+        false
+    }
+
+    fn is_held_delete(&self, entry: EntryId) -> bool {
+        self.steps[entry].intent == Intent::Delete
+            && self.rollout.has_failed_on(self.run.entries[entry].origin)
+    }
+
+    /// `batch` is on one target.
+    fn write(&mut self, mut batch: Vec<EntryId>) {
+        let target = self.run.entries[batch[0]].target;
+        self.run.options.emit(Event::Writing {
+            done: self.rollout.started.fetch_add(batch.len(), Ordering::Relaxed),
+            total: self.rollout.total,
+            target: &self.run.target(target).name,
+            uri: &self.run.manifest.secrets.hidden(&self.uri(batch[0])),
+        });
+
+        for tries in 1..=MOST_TRIES {
+            let mut due = self.refresh(&std::mem::take(&mut batch));
+            let writes: Vec<_> =
+                due.iter_mut().filter_map(|(_, fresh)| fresh.write.take()).collect();
+            for (&(entry, _), result) in due.iter().zip(self.send(target, &writes)) {
+                let Err(error) = result else {
+                    self.mark_sent(entry);
+                    self.succeed(entry);
+                    continue;
+                };
+                // Such as a request that got no reply.
+                if error.is_in_doubt() {
+                    self.mark_sent(entry);
+                }
+                let message =
+                    Assessment::without_secrets(error.message, due.iter().map(|it| &it.1));
+                match error.kind {
+                    ErrorKind::Stale if tries < MOST_TRIES => batch.push(entry),
+                    ErrorKind::Skipped => self.skip(entry, Cause::Declined(message)),
+                    _ if self.progress(entry).was_sent => self.fail(entry, State::InDoubt(message)),
+                    _ => self.fail(entry, State::Failed(message)),
+                }
+            }
+        }
+    }
+
+    /// Reads a batch again, so that each body carries what is live now and not what was live
+    /// before the user was asked. Returns the entries that still need their approved write.
+    fn refresh(&mut self, batch: &[EntryId]) -> Vec<(EntryId, Assessment)> {
+        let run = self.run;
+        let (mut due, mut refused) = (Vec::new(), None);
+        for (&entry, mut fresh) in batch.iter().zip(run.on_each(batch, |it| run.assess_afresh(it)))
+        {
+            if let Some(cause) = self.objection(entry, &fresh) {
+                self.skip(entry, cause);
+                refused = refused.or(Some(entry));
+            } else if fresh.write.is_some() {
+                self.progress(entry).requests =
+                    Some(std::mem::take(&mut fresh.step.findings.requests));
+                due.push((entry, fresh));
+            } else {
+                self.succeed(entry);
+            }
+        }
+        if let Some(refused) = refused
+            && run.target_of(refused).vendor.description().writes_together
+        {
+            for (entry, _) in std::mem::take(&mut due) {
+                self.skip(entry, Cause::GoesWith(self.uri(refused)));
+            }
+        }
+        due
+    }
+
+    fn objection(&self, entry: EntryId, fresh: &Assessment) -> Option<Cause> {
+        match &fresh.step.intent {
+            Intent::Keep => None,
+            _ if self.run.options.is_stopped() => Some(Cause::Stopped),
+            Intent::Unknown(error) => Some(Cause::Unreadable(error.clone())),
+            _ if self.is_held_delete(entry) => Some(Cause::DeleteAfterFailure),
+            _ => {
+                let may_be_own = self.side_effects.may_include(&self.run.entries[entry]);
+                unapproved(&self.steps[entry], &fresh.step, may_be_own).map(Cause::Moved)
+            }
+        }
+    }
+
+    /// One result for each write.
+    fn send(&self, target: TargetId, writes: &[Write]) -> Vec<Result<(), Error>> {
+        let writes_together = self.run.target(target).vendor.description().writes_together;
+        match self.run.connection(target) {
+            Err(error) => vec![Err(error); writes.len()],
+            Ok(connection) if writes_together && !writes.is_empty() => connection.write_all(writes),
+            Ok(connection) => parallel::map(writes, writes.len(), |it| connection.write(it)),
+        }
+    }
+
+    /// Finishes each target that was written to, and those that an earlier run left unfinished.
+    fn finish(&mut self, unfinished: &[TargetId]) {
+        let sent = self.applied.progress.iter().filter(|(_, progress)| progress.was_sent);
+        let written: BTreeSet<_> = sent.map(|(entry, _)| self.run.entries[*entry].target).collect();
+        for id in BTreeSet::from_iter(written.iter().chain(unfinished).copied()) {
+            if !written.contains(&id)
+                && let Some(halt) = self.rollout.halt()
+            {
+                self.applied.finished.push((id, State::Skipped(halt)));
+                continue;
+            }
+            let target = self.run.target(id);
+            match self.run.connection(id).and_then(|connection| connection.finish()) {
+                Ok(notices) => {
+                    let remarks = notices.into_iter().map(|it| Note::remark(target, it.message));
+                    self.applied.notes.extend(remarks);
+                    self.applied.finished.push((id, State::Confirmed));
+                }
+                Err(error) => {
+                    self.rollout.note_failure(id);
+                    self.applied.notes.push(Note::error(target, error.message.clone()));
+                    self.applied.finished.push((id, State::Failed(error.message)));
+                }
+            }
+        }
+    }
+
+    fn uri(&self, entry: EntryId) -> String {
+        self.run.entries[entry].resource.uri.clone()
+    }
+
+    fn progress(&mut self, entry: EntryId) -> &mut Progress {
+        self.applied.progress.entry(entry).or_default()
+    }
+
+    fn mark_sent(&mut self, entry: EntryId) {
+        self.progress(entry).was_sent = true;
+        self.side_effects.add(&self.run.entries[entry], &self.steps[entry]);
+    }
+
+    fn succeed(&mut self, entry: EntryId) {
+        let is_own_doing = self.progress(entry).was_sent
+            || self.steps[entry].intent == Intent::Create
+                && self.side_effects.may_include(&self.run.entries[entry]);
+        self.progress(entry).state = if is_own_doing { State::Written } else { State::Unneeded };
+        self.schedule.turns.insert(entry, Turn::Succeeded);
+    }
+
+    /// Once a try is in doubt, nothing later can show that it did not, or will not, take effect.
+    fn skip(&mut self, entry: EntryId, cause: Cause) {
+        let state = match self.progress(entry).was_sent {
+            true => State::InDoubt(cause.sentence(true)),
+            false => State::Skipped(cause),
+        };
+        self.fail(entry, state);
+    }
+
+    fn fail(&mut self, entry: EntryId, state: State) {
+        self.progress(entry).state = state;
+        self.schedule.turns.insert(entry, Turn::Failed(entry));
+        self.rollout.note_failure(self.run.entries[entry].target);
+    }
+}

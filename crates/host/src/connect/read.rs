@@ -1,0 +1,147 @@
+//! Reading resources: in bulk where the plugin can, and otherwise one by one.
+
+use std::collections::BTreeMap;
+
+use trueup_engine::{Doc, Shape};
+use trueup_sdk::{Live, Read};
+
+use super::{Run, on_targets, parallel};
+use crate::manifest::{EntryId, Resource, TargetId};
+use crate::options::STOPPED;
+
+/// What a read found.
+pub(crate) struct Reading {
+    /// `None` if the resource does not exist.
+    pub have: Option<Doc>,
+    /// What the plugin said besides.
+    pub live: Live,
+}
+
+/// Makes the request for a resource.
+type Ask = fn(&Resource) -> Read;
+
+impl Run<'_> {
+    /// Reads one resource with a request of its own.
+    pub(crate) fn read(&self, target: TargetId, resource: &Resource) -> Result<Reading, String> {
+        self.read_one(target, &request(resource))
+    }
+
+    fn read_one(&self, target: TargetId, read: &Read) -> Result<Reading, String> {
+        if self.options.is_stopped() {
+            return Err(STOPPED.to_owned());
+        }
+        parse(self.connection(target)?.read(read)?)
+    }
+
+    /// As [`read_all`](Self::read_all), for entries.
+    pub(crate) fn read_each<R: Send>(
+        &self,
+        entries: &[EntryId],
+        work: impl Fn(EntryId, Result<Reading, String>) -> R + Sync,
+    ) -> Vec<R> {
+        let entries_read = entries.iter().map(|it| &self.entries[*it]);
+        let resources: Vec<_> = entries_read.map(|it| (it.target, &*it.resource)).collect();
+        self.read_all(&resources, |at, reading| work(entries[at], reading))
+    }
+
+    /// Reads resources, in bulk where that pays, and hands each to `work` with its position. No
+    /// document outlives that call, and the results keep their order.
+    pub(crate) fn read_all<R: Send>(
+        &self,
+        resources: &[(TargetId, &Resource)],
+        work: impl Fn(usize, Result<Reading, String>) -> R + Sync,
+    ) -> Vec<R> {
+        self.read_with(request, resources, work)
+    }
+
+    /// The same, with every part of each resource that may name another.
+    pub(crate) fn search_all<R: Send>(
+        &self,
+        resources: &[(TargetId, &Resource)],
+        work: impl Fn(usize, Result<Reading, String>) -> R + Sync,
+    ) -> Vec<R> {
+        let ask = |resource: &Resource| {
+            let mut read = request(resource);
+            read.is_searched = true;
+            read
+        };
+        self.read_with(ask, resources, work)
+    }
+
+    fn read_with<R: Send>(
+        &self,
+        ask: Ask,
+        resources: &[(TargetId, &Resource)],
+        work: impl Fn(usize, Result<Reading, String>) -> R + Sync,
+    ) -> Vec<R> {
+        let targets: Vec<_> = resources.iter().map(|(target, _)| *target).collect();
+        on_targets(&targets, |target, positions| {
+            let its_own: Vec<_> = positions.iter().map(|at| resources[*at].1).collect();
+            self.read_on(target, ask, &its_own, |at, reading| work(positions[at], reading))
+        })
+    }
+
+    fn read_on<R: Send>(
+        &self,
+        target: TargetId,
+        ask: Ask,
+        resources: &[&Resource],
+        work: impl Fn(usize, Result<Reading, String>) -> R + Sync,
+    ) -> Vec<R> {
+        let readers = self.target(target).readers;
+        let in_bulk = parallel::map(&collections(resources), readers, |positions| {
+            let mut results = BTreeMap::new();
+            if !self.options.is_stopped()
+                && let Ok(connection) = self.connection(target)
+            {
+                let read = |position: usize| ask(resources[positions[position]]);
+                connection.read_many(positions.len(), &read, &mut |position, live| {
+                    if let Some(&at) = positions.get(position) {
+                        results.entry(at).or_insert_with(|| work(at, parse(live)));
+                    }
+                });
+            }
+            results
+        });
+        let mut results: Vec<_> = resources.iter().map(|_| None).collect();
+        for (at, result) in in_bulk.into_iter().flatten() {
+            results[at] = Some(result);
+        }
+
+        // Only its own read can show that a resource is absent.
+        let left: Vec<_> = (0..results.len()).filter(|at| results[*at].is_none()).collect();
+        let read = |at: &usize| work(*at, self.read_one(target, &ask(resources[*at])));
+        let mut alone = parallel::map(&left, readers, read).into_iter();
+        results.into_iter().filter_map(|result| result.or_else(|| alone.next())).collect()
+    }
+}
+
+/// The positions of the resources of each collection that has several.
+fn collections(resources: &[&Resource]) -> Vec<Vec<usize>> {
+    let mut collections = BTreeMap::<_, Vec<_>>::new();
+    for (at, resource) in resources.iter().enumerate() {
+        if let Some(collection) = &resource.location.collection {
+            collections.entry(collection).or_default().push(at);
+        }
+    }
+    collections.into_values().filter(|positions| positions.len() > 1).collect()
+}
+
+fn request(resource: &Resource) -> Read {
+    let mut read = Read::default();
+    read.location = resource.location.clone();
+    read.is_absent = resource.is_absent;
+    read.mentions = resource.mentions();
+    read
+}
+
+/// A reply that is no resource is a failed read, never an absent resource.
+fn parse(mut live: Live) -> Result<Reading, String> {
+    let have = live.body.take().map(|body| Doc::from_json("the reply", body));
+    match have.transpose().map_err(|problem| problem.to_string())? {
+        Some(have) if have.root().shape() != Shape::Object => {
+            Err("the reply is not a JSON object".into())
+        }
+        have => Ok(Reading { have, live }),
+    }
+}

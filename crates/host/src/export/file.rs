@@ -1,0 +1,73 @@
+//! Writing a file whole or not at all.
+
+use std::fs::OpenOptions;
+use std::io::{self, Write};
+use std::path::Path;
+
+use trueup_engine::Problem;
+
+use crate::manifest::files;
+
+/// Replaces a file in one step. It is private to its owner, unless it keeps its old permissions.
+pub(super) fn replace_file(
+    path: &Path,
+    text: &str,
+    keeps_permissions: bool,
+) -> Result<(), Problem> {
+    replace(path, text, keeps_permissions).map_err(|error| cannot_write(path, &error))
+}
+
+/// Replaces a file only if it holds `expected`, where a missing one counts as empty. Of two runs
+/// that try at once, one succeeds. Returns whether this one did.
+pub(super) fn replace_file_holding(
+    path: &Path,
+    expected: &str,
+    text: &str,
+) -> Result<bool, Problem> {
+    let swap = || {
+        refuse_special_file(path)?;
+        let turn = OpenOptions::new().append(true).create(true).open(path)?;
+        turn.lock()?;
+        // Read by its name, since the file that is locked may have been replaced meanwhile.
+        let is_expected = path.metadata()?.len() == expected.len() as u64
+            && std::fs::read(path)? == expected.as_bytes();
+        if is_expected {
+            replace(path, text, false)?;
+        }
+        Ok(is_expected)
+    };
+    swap().map_err(|error| cannot_write(path, &error))
+}
+
+fn replace(path: &Path, text: &str, keeps_permissions: bool) -> io::Result<()> {
+    // Following a link keeps it a link.
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    refuse_special_file(&path)?;
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let mut file = tempfile::NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))?;
+    file.write_all(text.as_bytes())?;
+    if keeps_permissions && let Ok(existing) = path.metadata() {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}
+
+fn refuse_special_file(path: &Path) -> io::Result<()> {
+    if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    Ok(())
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Problem {
+    // tempfile adds the name of its own file, which would only confuse.
+    let cause = match error.kind() {
+        io::ErrorKind::Other => error.to_string(),
+        kind => kind.to_string(),
+    };
+    Problem::new(format!("cannot write this file: {cause}"))
+        .at(&files::name(path), None)
+        .help("check the path and its folder")
+}

@@ -1,0 +1,16 @@
+//! The files that trueup writes. None holds a secret, and each is written whole or not at all.
+
+mod confine;
+mod file;
+mod import;
+mod learned;
+mod manifest;
+mod saved_plan;
+mod undo;
+mod yaml;
+
+pub(crate) use confine::{confine, saved_writes};
+pub use learned::Learned;
+pub use manifest::Export;
+pub use saved_plan::SavedPlan;
+pub(crate) use undo::{Undo, UndoFile};

@@ -1,0 +1,249 @@
+//! A plan in a file, to be reviewed and applied later.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use trueup_engine::{Doc, HIDDEN, Problem};
+
+use super::file::replace_file;
+use crate::manifest::{SAVED_PLAN_MARKER as MARKER, Sources, files};
+use crate::plan::arrivals;
+use crate::{Error, Options, Report};
+
+const FORMAT: u64 = 1;
+/// Values that moved are listed up to this many for one resource.
+const MOST_MOVES: usize = 5;
+
+/// What was reviewed: each write, and the files to take targets and secrets from.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct SavedPlan {
+    format: u64,
+    saved_plan: Inputs,
+    #[serde(default)]
+    summary: Value,
+    pub(super) resources: Vec<SavedWrite>,
+    /// The targets that were to be finished, whether or not they get a write.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) unfinished: Vec<String>,
+    /// Such a plan is never written.
+    #[serde(skip)]
+    has_errors: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct Inputs {
+    /// What the relative paths start from.
+    folder: PathBuf,
+    manifests: Vec<PathBuf>,
+    rules: Vec<PathBuf>,
+    targets: Vec<String>,
+    prune: Option<usize>,
+    rotate_secrets: bool,
+}
+
+/// One write and all that it relies on, with secrets hidden.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SavedWrite {
+    pub target: String,
+    pub url: String,
+    pub uri: String,
+    pub action: Value,
+    pub changes: Vec<Value>,
+    pub requests: Vec<Value>,
+    /// For a delete, the configuration that goes.
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub deletes: Value,
+    /// And the resources that go with it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub contents: Vec<String>,
+}
+
+impl SavedPlan {
+    pub(crate) fn new(
+        sources: &Sources,
+        options: &Options,
+        report: &Report,
+        writes: Vec<SavedWrite>,
+    ) -> Self {
+        let inputs = Inputs {
+            folder: std::env::current_dir().unwrap_or_default(),
+            manifests: sources.manifests.clone(),
+            rules: sources.rules.clone(),
+            targets: sources.targets.clone(),
+            prune: options.prune,
+            rotate_secrets: options.rotate_secrets,
+        };
+        let mut unfinished: Vec<_> = report.unfinished.iter().map(|it| it.target.clone()).collect();
+        unfinished.dedup();
+        Self {
+            format: FORMAT,
+            saved_plan: inputs,
+            summary: json!(report.summary()),
+            resources: writes,
+            unfinished,
+            has_errors: report.has_errors(),
+        }
+    }
+
+    /// Reads a saved plan. `None` if the path is anything else, such as a manifest.
+    pub fn read(path: impl AsRef<Path>) -> Result<Option<Self>, Error> {
+        let name = files::name(path.as_ref());
+        // A pipe could be read only once, and is left for the manifest's reader.
+        let bytes = path.as_ref().is_file().then(|| trueup_sdk::read_file(path).ok()).flatten();
+        let Some(bytes) = bytes else { return Ok(None) };
+        let start = String::from_utf8_lossy(&bytes[..bytes.len().min(64)]);
+        let starts_as_one = start.contains(&format!("\"{MARKER}\":"));
+        let plan = match Doc::from_json(&name, bytes) {
+            Ok(doc) if doc.root().get(MARKER).is_some() => doc.root().to_value(),
+            Err(mut problem) if starts_as_one => {
+                problem.message = format!("this saved plan is damaged: {}", problem.message);
+                return Err(problem.help("make it again").into());
+            }
+            _ => return Ok(None),
+        };
+        let invalid =
+            |message: String, help: &str| Problem::new(message).at(&name, None).help(help).into();
+        if !plan["format"].as_u64().is_some_and(|format| (1..=FORMAT).contains(&format)) {
+            return Err(invalid(
+                format!("a saved plan of format {} is not known", plan["format"]),
+                "use the release that made it",
+            ));
+        }
+        serde_json::from_value(plan).map(Some).map_err(|error| {
+            invalid(format!("this saved plan is damaged: {error}"), "make it again")
+        })
+    }
+
+    /// Writes it as JSON, in a file that only its owner can read. A plan with errors is refused.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        if self.has_errors {
+            let problem = Problem::new("the plan is not saved, because it has errors");
+            return Err(problem.help("mend them, or leave their targets out with --target").into());
+        }
+        let text = crate::text::json(self)
+            .map_err(|error| Problem::new(format!("cannot save the plan: {error}")))?;
+        Ok(replace_file(path.as_ref(), &text, false)?)
+    }
+
+    /// The manifests that it was made from.
+    pub fn manifests(&self) -> Vec<PathBuf> {
+        self.resolve(&self.saved_plan.manifests)
+    }
+
+    /// The rule files that it was made with.
+    pub fn rule_files(&self) -> Vec<PathBuf> {
+        self.resolve(&self.saved_plan.rules)
+    }
+
+    /// The patterns that chose its targets.
+    pub fn targets(&self) -> Vec<&str> {
+        self.saved_plan.targets.iter().map(String::as_str).collect()
+    }
+
+    /// Sets the options that decide what a plan holds as they were.
+    pub fn restore(&self, options: &mut Options) {
+        (options.prune, options.rotate_secrets) =
+            (self.saved_plan.prune, self.saved_plan.rotate_secrets);
+    }
+
+    /// In another checkout, such as a later CI job's, the paths start from the current folder.
+    fn resolve(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        let resolve = |path: &PathBuf| {
+            Some(self.saved_plan.folder.join(path)).filter(|it| it.exists()).unwrap_or(path.clone())
+        };
+        paths.iter().map(resolve).collect()
+    }
+}
+
+impl SavedWrite {
+    /// How the write that is needed `now` differs from this one; empty if it does not.
+    pub(crate) fn moves(&self, now: &Self) -> Vec<String> {
+        let mut moves = Vec::new();
+        find_moves("the target's url", &json!(self.url), &json!(now.url), &mut moves);
+        find_moves("the action", &self.action, &now.action, &mut moves);
+        if moves.is_empty() && self.changes != now.changes {
+            moves.extend(self.moved_changes(now));
+        }
+        if moves.is_empty() {
+            let arrived = arrivals(&self.contents, &now.contents);
+            moves.extend(arrived.iter().map(|uri| format!("{uri} has been put in it")));
+            find_moves("", &self.deletes, &now.deletes, &mut moves);
+            find_moves(
+                "the number of requests",
+                &json!(self.requests.len()),
+                &json!(now.requests.len()),
+                &mut moves,
+            );
+            for (then, now) in self.requests.iter().zip(&now.requests) {
+                find_moves("the request's method", &then["method"], &now["method"], &mut moves);
+                find_moves("the request's uri", &then["uri"], &now["uri"], &mut moves);
+                find_moves("", &then["body"], &now["body"], &mut moves);
+            }
+        }
+        if moves.len() > MOST_MOVES {
+            let more = moves.split_off(MOST_MOVES).len();
+            moves.push(format!("and {more} more"));
+        }
+        moves
+    }
+
+    /// The paths whose live text was hidden only because the wanted text has a secret inside it.
+    /// Even a digest of such text would let the secret be guessed, so it cannot be checked.
+    pub(crate) fn unchecked_paths(&self) -> impl Iterator<Item = &str> {
+        let is_unchecked = |change: &&Value| change["have"] == HIDDEN && change["want"] != HIDDEN;
+        self.changes.iter().filter(is_unchecked).filter_map(|change| change["path"].as_str())
+    }
+
+    fn moved_changes(&self, now: &Self) -> Vec<String> {
+        let by_path = |changes: &[Value]| -> serde_json::Map<_, _> {
+            changes
+                .iter()
+                .map(|it| (it["path"].as_str().unwrap_or_default().to_owned(), it.clone()))
+                .collect()
+        };
+        let (before, after) = (by_path(&self.changes), by_path(&now.changes));
+        let paths = before.keys().chain(after.keys().filter(|path| !before.contains_key(*path)));
+        let moves = paths.filter_map(|path| match (before.get(path), after.get(path)) {
+            (Some(then), Some(now)) if then["want"] != now["want"] => {
+                Some(moved(&format!("the wanted {path}"), &then["want"], &now["want"]))
+            }
+            (Some(then), Some(now)) => {
+                (then != now).then(|| moved(path, &then["have"], &now["have"]))
+            }
+            (Some(then), None) => {
+                Some(format!("{path} was {}, and no longer differs", brief(&then["have"])))
+            }
+            (None, now) => {
+                Some(format!("{path} did not differ, and is now {}", brief(&now?["have"])))
+            }
+        });
+        moves.collect()
+    }
+}
+
+fn find_moves(path: &str, then: &Value, now: &Value, moves: &mut Vec<String>) {
+    match (then, now) {
+        _ if then == now => {}
+        (Value::Object(before), Value::Object(after)) => {
+            for name in before.keys().chain(after.keys().filter(|name| !before.contains_key(*name)))
+            {
+                find_moves(&format!("{path}/{name}"), &then[name], &now[name], moves);
+            }
+        }
+        (Value::Array(before), Value::Array(after)) if before.len() == after.len() => {
+            for (position, (then, now)) in before.iter().zip(after).enumerate() {
+                find_moves(&format!("{path}[{position}]"), then, now, moves);
+            }
+        }
+        _ => moves.push(moved(path, then, now)),
+    }
+}
+
+fn moved(what: &str, then: &Value, now: &Value) -> String {
+    format!("{what} was {}, and is now {}", brief(then), brief(now))
+}
+
+fn brief(value: &Value) -> String {
+    crate::plan::brief(Some(value).filter(|value| !value.is_null()))
+}

@@ -1,0 +1,164 @@
+//! The resource that reverses one write.
+
+use std::collections::HashSet;
+
+use serde_json::{Map, Value, json};
+use trueup_engine::form::one_or_many;
+use trueup_sdk::{Action, Declared};
+
+use crate::connect::{Reading, Run};
+use crate::manifest::{Entry, EntryId, Left, Resource, TargetId, Undoes, loose_path};
+use crate::plan::{Depth, Intent, Step, Subject, assess, describe};
+
+pub(super) struct Reversal {
+    pub entry: EntryId,
+    /// Those of the undo file's resource, but for `depends_on` and `undoes`.
+    pub keys: Map<String, Value>,
+    pub undoes: Undoes,
+}
+
+impl Reversal {
+    pub(super) fn declared(&self, run: &Run<'_>) -> Declared {
+        let mut declared = Declared::default();
+        declared.location = run.entries[self.entry].resource.location.clone();
+        declared.config = self.keys.get("config").cloned().unwrap_or_default();
+        declared
+    }
+}
+
+/// The reversal, if there can be one, and a sentence for each thing that it does not restore.
+/// `deleted` has the origin and loose path of each entry that is to be absent.
+pub(super) fn reverse(
+    run: &Run<'_>,
+    entry: EntryId,
+    device: &Option<String>,
+    deleted: &HashSet<(TargetId, String)>,
+) -> Result<(Option<Reversal>, Vec<String>), String> {
+    let Entry { target, origin, resource, .. } = &run.entries[entry];
+    if run.manifest.secrets.is_in(&resource.uri) {
+        return Ok((None, vec!["its name is a secret".into()]));
+    }
+    let subject = run.subject(*target, resource);
+    let Reading { have, live } = run.read(*target, resource)?;
+    let mut method = resource.method.as_deref();
+    let (action, old) = match have {
+        None if resource.is_absent => return Ok((None, Vec::new())),
+        None if resource.is_protected => {
+            return Ok((None, vec!["it is protected, so it is not deleted again".into()]));
+        }
+        // Others may put their own things in it, so just what is added is taken out again.
+        None if resource.location.is_container => {
+            method = Some("PATCH");
+            (Action::Update, describe::added_to_container(subject, &live)?)
+        }
+        None => (Action::Create, describe::Described::default()),
+        Some(have) if resource.is_absent => {
+            method = None;
+            (Action::Delete, describe::whole(subject, &have, &live)?)
+        }
+        Some(have) => (Action::Update, describe::overwritten(subject, &have, &live)?),
+    };
+
+    let mut lost: Vec<_> = old.omitted.iter().map(ToString::to_string).collect();
+    for uri in live.contents.iter().filter(|uri| !deleted.contains(&(*origin, loose_path(uri)))) {
+        lost.push(format!("{uri} is deleted with it, and is not brought back"));
+    }
+    let mut keys = json!({"target": run.target(*target).name, "uri": resource.uri});
+    if action == Action::Create {
+        keys["state"] = json!("absent");
+    } else if old.config.is_null() {
+        return Ok((None, lost));
+    } else {
+        keys["method"] = json!(method);
+        keys["options"] = flags(resource);
+        keys["config"] = old.config.clone();
+        keys["remove"] = json!(old.additions);
+        keys["rules"] = old.rules();
+    }
+
+    let undoes = Undoes {
+        action,
+        url: run.target(*target).settings.url.clone(),
+        device: device.clone(),
+        left: Vec::new(),
+        wanted: Some(wanted(subject)?.into()),
+    };
+    Ok((Some(Reversal { entry, keys: telling(keys), undoes }), lost))
+}
+
+/// The keys of the resource that is being applied, without its secrets.
+fn wanted(subject: Subject<'_>) -> Result<Map<String, Value>, String> {
+    let resource = subject.resource;
+    if resource.is_absent {
+        return Ok(telling(json!({"state": "absent"})));
+    }
+    let texts = |key| -> Vec<_> {
+        let written = resource.source.node().get(key).into_iter().flat_map(one_or_many);
+        let texts = written.map(|it| it.text().to_owned());
+        texts.filter(|text| !text.is_empty() && !subject.secrets.is_in(text)).collect()
+    };
+    Ok(telling(json!({
+        "method": resource.method,
+        "options": flags(resource),
+        "config": describe::wanted(subject)?,
+        "remove": texts("remove"),
+        "keys_ignore": texts("keys_ignore"),
+    })))
+}
+
+/// The options that are flags. Any other may name a file that has changed since.
+fn flags(resource: &Resource) -> Value {
+    let mut flags = resource.options.clone();
+    flags.retain(|_, value| value.is_boolean());
+    flags.into()
+}
+
+/// The members that are not empty.
+fn telling(keys: Value) -> Map<String, Value> {
+    let Value::Object(mut keys) = keys else { return Map::new() };
+    keys.retain(|_, value| ![Value::Null, json!({}), json!([])].contains(value));
+    keys
+}
+
+/// Replaces what each write wanted with what it is seen to have left. One that cannot be read
+/// keeps the former.
+pub(super) fn record_what_is_left(run: &Run<'_>, reversals: Vec<&mut Reversal>) {
+    let mut readable = Vec::new();
+    for reversal in reversals {
+        let target = run.entries[reversal.entry].target;
+        if let Ok(resource) = run.make_resource(target, &reversal.keys.clone().into()) {
+            readable.push((reversal, target, resource));
+        }
+    }
+    let reads: Vec<_> = readable.iter().map(|(_, target, resource)| (*target, resource)).collect();
+    let steps = run.read_all(&reads, |at, reading| {
+        assess(run.subject(reads[at].0, reads[at].1), &reading, Depth::Steps).step
+    });
+    for ((reversal, ..), step) in readable.into_iter().zip(steps) {
+        let Some(mut left) = left(step) else { continue };
+        for Left { path, value } in &mut left {
+            run.manifest.secrets.hide(path);
+            run.manifest.secrets.hide_in(value);
+        }
+        reversal.undoes.left = left;
+        reversal.undoes.wanted = None;
+    }
+}
+
+/// What an undo would overwrite. `None` if the write does not show, which it yet may.
+fn left(undoing: Step) -> Option<Vec<Left>> {
+    let findings = *undoing.findings;
+    match undoing.intent {
+        Intent::Create => Some(Vec::new()),
+        Intent::Update => {
+            let changes = findings.changes.into_iter();
+            Some(
+                changes
+                    .map(|it| Left { path: it.path, value: it.have.unwrap_or_default() })
+                    .collect(),
+            )
+        }
+        Intent::Delete => Some(vec![Left { path: "/".into(), value: findings.losses?.config }]),
+        Intent::Keep | Intent::Unknown(_) => None,
+    }
+}

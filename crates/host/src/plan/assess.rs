@@ -1,0 +1,272 @@
+//! One resource against what is live: the engine's findings, and the plugin's requests.
+
+use serde_json::Value;
+use trueup_engine::inspect::{LEARNED, Lesson};
+use trueup_engine::{self as engine, Body, Diff, Doc, Finding, Verdict};
+use trueup_sdk::{self as sdk, Live, References};
+
+use super::{
+    Change, Equivalent, Findings, Intent, Lessons, Losses, NotCompared, Request, Step, Warning,
+    brief, describe,
+};
+use crate::Options;
+use crate::connect::{Reading, Run};
+use crate::manifest::{Entry, EntryId, Resource, TargetId, located, make_resource};
+use crate::secrets::Secrets;
+use crate::vendor::Vendor;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    Findings,
+    /// The findings after a write, when secrets have been rotated.
+    ReadBack,
+    /// Also the requests of a write.
+    Steps,
+}
+
+/// A resource, with all that is needed to compare it.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub vendor: &'a Vendor,
+    pub resource: &'a Resource,
+    pub options: &'a Options,
+    /// Gains the secrets that the comparison meets.
+    pub secrets: &'a Secrets,
+}
+
+#[derive(Default)]
+pub(crate) struct Assessment {
+    pub step: Step,
+    /// The write, with its secrets in clear.
+    pub write: Option<sdk::Write>,
+    /// The values of secret fields, however short. An error that follows may echo them.
+    pub secrets: Secrets,
+}
+
+impl Run<'_> {
+    pub(crate) fn subject<'a>(&'a self, target: TargetId, resource: &'a Resource) -> Subject<'a> {
+        let vendor = &self.target(target).vendor;
+        Subject { vendor, resource, options: &self.options, secrets: &self.manifest.secrets }
+    }
+
+    pub(crate) fn make_resource(&self, target: TargetId, keys: &Value) -> Result<Resource, String> {
+        make_resource(keys, &self.target(target).vendor, &self.manifest.secrets)
+    }
+
+    /// Reads one entry with a request of its own, and works out its write.
+    pub(crate) fn assess_afresh(&self, entry: EntryId) -> Assessment {
+        let Entry { target, resource, .. } = &self.entries[entry];
+        assess(self.subject(*target, resource), &self.read(*target, resource), Depth::Steps)
+    }
+}
+
+/// A failure becomes the step's intent.
+pub(crate) fn assess(
+    subject: Subject<'_>,
+    reading: &Result<Reading, String>,
+    depth: Depth,
+) -> Assessment {
+    let mut assessment = Assessment::default();
+    let intent = reading.as_ref().map_err(String::clone);
+    let intent = intent.and_then(|reading| compare(subject, reading, depth, &mut assessment));
+    assessment.step.intent =
+        intent.unwrap_or_else(|error| Intent::Unknown(assessment.secrets.hidden(&error)));
+    assessment
+}
+
+impl Assessment {
+    /// A target's error may echo any body that went with the request.
+    pub(crate) fn without_secrets<'a>(
+        mut message: String,
+        sent: impl IntoIterator<Item = &'a Self>,
+    ) -> String {
+        for assessment in sent {
+            assessment.secrets.hide(&mut message);
+        }
+        message
+    }
+}
+
+fn compare(
+    subject: Subject<'_>,
+    Reading { have, live }: &Reading,
+    depth: Depth,
+    assessment: &mut Assessment,
+) -> Result<Intent, String> {
+    let have = have.as_ref();
+    let location = subject.location(live);
+    let unhealthy = live.unhealthy.as_ref().filter(|_| !subject.resource.is_absent);
+    let mut options = subject.engine_options(&location, depth);
+    options.force_update = unhealthy.is_some();
+    let resource = subject.engine_resource(&location);
+    let diff = subject.vendor.engine.diff(&resource, have.map(Doc::root), options);
+    let Diff { action, findings: found, body, secrets, .. } = diff.map_err(|it| it.to_string())?;
+    for secret in &secrets {
+        assessment.secrets.add(secret);
+        subject.secrets.trace(secret);
+    }
+
+    let findings = &mut assessment.step.findings;
+    if subject.options.show_configs {
+        findings.configs = Some(Box::new(subject.configs(&location, have)?));
+    }
+    let may_learn = depth != Depth::Findings || subject.options.learn;
+    if may_learn && have.is_some() && action != engine::Action::Create {
+        findings.lessons = Lessons { uri: location.uri.clone(), all: Lesson::of(&found) };
+    }
+    for finding in found {
+        add_finding(subject, findings, finding);
+    }
+    findings.warnings.extend(unhealthy.map(|why| Warning::of_resource("unhealthy", why.clone())));
+    findings.warnings.extend(live.notices.iter().map(warning));
+    let (intent, action) = match action {
+        engine::Action::Create => (Intent::Create, sdk::Action::Create),
+        engine::Action::Update => (Intent::Update, sdk::Action::Update),
+        engine::Action::Delete => (Intent::Delete, sdk::Action::Delete),
+        _ => return Ok(Intent::Keep),
+    };
+    if depth != Depth::Steps {
+        return Ok(intent);
+    }
+
+    let mut change = sdk::Change::default();
+    change.location = location;
+    change.options = subject.resource.options.clone();
+    change.action = action;
+    change.have = have.map(|have| have.root().to_value()).unwrap_or_default();
+    if intent == Intent::Update && unhealthy.is_none() {
+        change.paths = findings.changes.iter().map(|it| it.path.clone()).collect();
+    }
+    if intent == Intent::Delete
+        && let Some(have) = have
+    {
+        let config = describe::whole(subject, have, live).map(|it| it.config).unwrap_or_default();
+        findings.losses = Some(Box::new(Losses { config, contents: live.contents.clone() }));
+    }
+    assessment.write = Some(plan_write(subject, change, body, findings)?);
+    Ok(intent)
+}
+
+/// Asks for the steps twice: for the body to send, and for the one to show.
+fn plan_write(
+    subject: Subject<'_>,
+    mut change: sdk::Change,
+    body: Option<Body>,
+    findings: &mut Findings,
+) -> Result<sdk::Write, String> {
+    let mut without_secrets = None;
+    if let Some(body) = body {
+        change.form = sdk_form(body.form);
+        change.body = body.value;
+        without_secrets = Some(body.shown).filter(|shown| *shown != change.body);
+    }
+    let steps = subject.vendor.backend().steps(&change)?;
+    if steps.requests.is_empty() && subject.resource.query.is_some() {
+        return Err("only the result of `config_query` differs, so there is nothing to send; \
+                    check the query"
+            .into());
+    }
+    let shown = match without_secrets {
+        Some(body) => {
+            change.body = body;
+            subject.vendor.backend().steps(&change)?.requests
+        }
+        None => steps.requests.clone(),
+    };
+    let show = |it: sdk::Request| Request { method: it.method, uri: it.uri, body: it.body };
+    findings.requests = shown.into_iter().map(show).collect();
+    findings.warnings.extend(steps.notices.iter().map(warning));
+    findings.references = steps.references;
+
+    let mut write = sdk::Write::default();
+    write.location = change.location;
+    write.options = change.options;
+    write.action = change.action;
+    write.requests = steps.requests;
+    Ok(write)
+}
+
+fn add_finding(subject: Subject<'_>, findings: &mut Findings, finding: Finding) {
+    let is_reorder = finding.is_reorder();
+    let Finding { path, verdict, mut have, mut want, reason, why, .. } = finding;
+    match verdict {
+        Verdict::NotUpdatable => {
+            let why = why.map(|why| format!(". {why}")).unwrap_or_default();
+            subject.secrets.hide_in_pair(&mut have, &mut want);
+            let [have, want] = [have, want].map(|value| brief(value.as_ref()));
+            let message = format!("{have} cannot be updated to {want}{why}");
+            findings.warnings.push(Warning { code: Warning::NOT_UPDATABLE.into(), path, message });
+        }
+        Verdict::NotCompared => {
+            let why = if subject.options.explain { why } else { None };
+            findings.not_compared.push(NotCompared { path, reason, why });
+        }
+        Verdict::Same => {
+            let list = if reason == LEARNED { &mut findings.learned } else { &mut findings.same };
+            list.push(Equivalent {
+                path,
+                have,
+                want,
+                rule: reason,
+                reason: why.unwrap_or_default(),
+            });
+        }
+        _ => findings.changes.push(Change { path, have, want, is_reorder }),
+    }
+}
+
+impl Subject<'_> {
+    /// The resource's location, with what the read added to it.
+    pub(crate) fn location(&self, live: &Live) -> sdk::Location {
+        let mut location = self.resource.location.clone();
+        location.context = live.context.clone().unwrap_or(location.context);
+        location
+    }
+
+    pub(super) fn references(&self, reading: &Reading) -> Result<References, String> {
+        let Some(have) = &reading.have else { return Ok(References::default()) };
+        let location = self.location(&reading.live);
+        Ok(self.vendor.backend().references(&location, &have.root().to_value())?)
+    }
+
+    pub(super) fn engine_resource<'r>(
+        &'r self,
+        location: &'r sdk::Location,
+    ) -> engine::Resource<'r> {
+        let mut resource = located(location);
+        resource.is_absent = self.resource.is_absent;
+        resource.config = self.resource.config.as_ref().map(|config| config.node());
+        resource.rules = self.resource.rules.clone();
+        resource.placements = self.resource.placements.clone();
+        resource.query = self.resource.query.as_ref();
+        resource
+    }
+
+    pub(super) fn engine_options(&self, location: &sdk::Location, depth: Depth) -> engine::Options {
+        let mut options = engine::Options::default();
+        options.explain = self.options.explain;
+        options.rotate_secrets = self.options.rotate_secrets && depth != Depth::ReadBack;
+        options.body = (depth == Depth::Steps).then(|| engine_form(location.update));
+        options
+    }
+}
+
+fn warning(notice: &sdk::Notice) -> Warning {
+    Warning::of_resource(&notice.code, notice.message.clone())
+}
+
+fn engine_form(form: sdk::BodyForm) -> engine::BodyForm {
+    match form {
+        sdk::BodyForm::Changes => engine::BodyForm::Changes,
+        sdk::BodyForm::Wanted => engine::BodyForm::Wanted,
+        _ => engine::BodyForm::Whole,
+    }
+}
+
+fn sdk_form(form: engine::BodyForm) -> sdk::BodyForm {
+    match form {
+        engine::BodyForm::Changes => sdk::BodyForm::Changes,
+        engine::BodyForm::Wanted => sdk::BodyForm::Wanted,
+        _ => sdk::BodyForm::Whole,
+    }
+}

@@ -1,0 +1,125 @@
+//! What comparing one resource found.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Configs, Lessons};
+
+/// The engine has hidden the secrets that rules name. Others are still in it, so that two changes
+/// can be told apart, and are hidden when a report is made.
+#[derive(Clone, Default)]
+pub(crate) struct Findings {
+    pub changes: Vec<Change>,
+    pub warnings: Vec<Warning>,
+    pub not_compared: Vec<NotCompared>,
+    pub learned: Vec<Equivalent>,
+    pub same: Vec<Equivalent>,
+    pub requests: Vec<Request>,
+    pub configs: Option<Box<Configs>>,
+    pub lessons: Lessons,
+    /// The ids that the write refers to.
+    pub references: Vec<String>,
+    /// The ids that the live resource refers to, where something on its origin may be deleted.
+    pub live_references: Vec<String>,
+    pub losses: Option<Box<Losses>>,
+}
+
+/// What goes with a delete.
+#[derive(Clone, Default)]
+pub(crate) struct Losses {
+    pub config: Value,
+    /// The URIs of the resources inside it.
+    pub contents: Vec<String>,
+}
+
+/// One difference.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// Where it is in `config`.
+    pub path: String,
+    /// The live value; `None` if there is none.
+    pub have: Option<Value>,
+    /// The wanted value; `None` if it is to be removed.
+    pub want: Option<Value>,
+    /// Whether only the order of a list differs. The values then show that order.
+    #[serde(skip)]
+    pub is_reorder: bool,
+}
+
+/// Something that the user should know about a resource.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Warning {
+    /// [`Warning::NOT_UPDATABLE`], [`Warning::NOT_STUCK`], or a plugin's own word.
+    pub code: String,
+    /// Where it is in `config`; `/` for the whole resource.
+    pub path: String,
+    /// One sentence.
+    pub message: String,
+}
+
+impl Warning {
+    /// A value differs, but no write can change it.
+    pub const NOT_UPDATABLE: &str = "not-updatable";
+    /// A value was written, but does not read back.
+    pub const NOT_STUCK: &str = "not-stuck";
+
+    pub(crate) fn of_resource(code: &str, message: String) -> Self {
+        Self { code: code.into(), path: "/".into(), message }
+    }
+}
+
+/// A wanted value that could not be compared.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct NotCompared {
+    /// Where it is in `config`. `[*]` stands for several elements.
+    pub path: String,
+    /// `secret`, `write-only`, `read-only`, `ignored` or `null`.
+    pub reason: String,
+    /// With `explain`: what the rule says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
+}
+
+/// A value that is spelled differently but means the same.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Equivalent {
+    /// Where it is in `config`.
+    pub path: String,
+    /// The live spelling, if there is one.
+    pub have: Option<Value>,
+    /// The wanted spelling, if there is one.
+    pub want: Option<Value>,
+    /// The comparison or fact that said so.
+    pub rule: String,
+    /// What the rule says.
+    pub reason: String,
+}
+
+/// A request that a write sends.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Request {
+    /// The HTTP method.
+    pub method: String,
+    /// The path and query.
+    pub uri: String,
+    /// The JSON body, with secrets hidden; null for none.
+    pub body: Value,
+}
+
+/// The contents that a delete would now take along, but that were not reviewed.
+pub(crate) fn arrivals<'a>(reviewed: &[String], now: &'a [String]) -> Vec<&'a String> {
+    let reviewed: std::collections::HashSet<_> = reviewed.iter().collect();
+    now.iter().filter(|uri| !reviewed.contains(uri)).collect()
+}
+
+/// A value, as a message quotes it.
+pub(crate) fn brief(value: Option<&Value>) -> String {
+    const LONGEST: usize = 200;
+    let text = value.map_or_else(|| "(none)".into(), Value::to_string);
+    if text.len() > LONGEST { "(a long value)".into() } else { text }
+}

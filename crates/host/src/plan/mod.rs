@@ -1,0 +1,200 @@
+//! Working out what has to change, and in what order. Nothing here writes to a target.
+
+mod assess;
+mod configs;
+pub(crate) mod describe;
+mod findings;
+mod growth;
+mod lessons;
+mod order;
+mod prune;
+mod step;
+mod undo_check;
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::Value;
+use trueup_sdk::{Notice, Resumption};
+
+pub(crate) use self::assess::{Assessment, Depth, Subject, assess};
+pub use self::configs::Configs;
+pub use self::findings::{Change, Equivalent, NotCompared, Request, Warning};
+pub(crate) use self::findings::{Findings, Losses, arrivals, brief};
+pub(crate) use self::growth::new_element;
+pub(crate) use self::lessons::Lessons;
+pub use self::prune::Unmanaged;
+pub(crate) use self::step::{Cause, Intent, State, Step, Steps};
+use crate::Event;
+use crate::connect::{Note, Reading, Run, TARGETS_AT_ONCE, parallel};
+use crate::manifest::{Entry, EntryId, PerTarget, TargetId};
+
+/// The state of a plan, which an apply carries forward.
+pub(crate) struct Planned {
+    pub steps: Steps,
+    /// Every entry, in an order that can be written from first to last.
+    pub sequence: Vec<EntryId>,
+    pub leftovers: PerTarget<Leftover>,
+    pub unmanaged: Vec<Unmanaged>,
+    /// With secrets hidden.
+    pub notes: Vec<Note>,
+}
+
+/// The work that earlier runs left on one target.
+#[derive(Default)]
+pub(crate) struct Leftover {
+    pub tasks: Vec<Notice>,
+    pub state: State,
+}
+
+impl Planned {
+    /// The entries that are still to be written, in order.
+    pub(crate) fn writes(&self) -> impl Iterator<Item = EntryId> {
+        self.sequence.iter().copied().filter(|entry| self.steps[*entry].is_due())
+    }
+
+    /// Whether each target's plan has an error.
+    pub(crate) fn errors(&self, run: &Run<'_>) -> PerTarget<bool> {
+        let noted: HashSet<_> =
+            self.notes.iter().filter(|it| it.is_error).map(|it| &it.target).collect();
+        let mut errors = run.manifest.targets.map(|target| noted.contains(&target.name));
+        for (entry, step) in self.steps.with_ids() {
+            errors[run.entries[entry].target] |= step.has_failed();
+        }
+        errors
+    }
+}
+
+/// Reads every entry and compares it. What is to be pruned is added to the run's entries.
+pub(crate) fn plan(run: &mut Run<'_>) -> Planned {
+    let mut steps = assess_all(run);
+    undo_check::refuse_other_devices(run, &mut steps);
+    let survey = prune::survey(run, &steps);
+    let mut notes = survey.notes;
+    let leftovers = find_leftovers(run, &steps, &mut notes);
+    for (entry, step) in survey.pruned {
+        run.entries.push(entry);
+        steps.push(step);
+    }
+    if run.options.forbid_deletes {
+        steps.iter_mut().for_each(forbid_delete);
+    }
+
+    let sequence = order::order(&run.entries, &mut steps);
+    let mut planned = Planned { steps, sequence, leftovers, unmanaged: survey.unmanaged, notes };
+    note_held_targets(run, &mut planned);
+    planned.notes = run.notes(planned.notes);
+    planned
+}
+
+fn assess_all(run: &Run<'_>) -> Steps {
+    let mut needs_references = run.manifest.targets.map(|_| false);
+    for scope in &run.manifest.scopes {
+        needs_references[run.target(scope.target).origin] = true;
+    }
+    let shared: HashSet<_> =
+        run.entries.iter().filter(|it| it.target != it.origin).map(|it| it.origin).collect();
+    for entry in run.entries.iter().filter(|it| it.resource.is_absent) {
+        needs_references[entry.origin] |= shared.contains(&entry.origin);
+    }
+
+    let (total, done) = (run.entries.len(), AtomicUsize::new(0));
+    let steps = run.read_each(&Vec::from_iter(run.entries.ids()), |entry, reading| {
+        let Entry { target, origin, resource, .. } = &run.entries[entry];
+        let subject = run.subject(*target, resource);
+        let mut step = assess(subject, &reading, Depth::Steps).step;
+        if let Ok(reading) = &reading
+            && let Err(error) =
+                look_further(run, entry, reading, needs_references[*origin], &mut step)
+        {
+            step.intent = Intent::Unknown(error);
+        }
+        run.options.emit(Event::Read { done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
+        step
+    });
+    steps.into_iter().collect()
+}
+
+/// What only the first reading of a resource is used for.
+fn look_further(
+    run: &Run<'_>,
+    entry: EntryId,
+    reading: &Reading,
+    needs_references: bool,
+    step: &mut Step,
+) -> Result<(), String> {
+    let Entry { target, resource, .. } = &run.entries[entry];
+    if needs_references && !resource.is_absent && !step.has_failed() {
+        let references = run.subject(*target, resource).references(reading);
+        step.findings.live_references =
+            references.map_err(|error| format!("cannot tell what it refers to: {error}"))?.ids;
+    }
+    undo_check::refuse_moved(run, entry, reading, step)
+}
+
+fn forbid_delete(step: &mut Step) {
+    let removes_an_object = |change: &&Change| {
+        let was_an_object = change.have.as_ref().is_some_and(Value::is_object);
+        change.want.is_none() && was_an_object && change.path.ends_with(']')
+    };
+    let deleted = match step.intent {
+        Intent::Delete => Some("it"),
+        Intent::Update => step.findings.changes.iter().find(removes_an_object).map(|it| &*it.path),
+        _ => None,
+    };
+    if let Some(deleted) = deleted {
+        step.intent =
+            Intent::Unknown(format!("{deleted} would be deleted, and deletes are forbidden"));
+    }
+}
+
+fn find_leftovers(run: &Run<'_>, steps: &Steps, notes: &mut Vec<Note>) -> PerTarget<Leftover> {
+    let entries = run.by_target(steps.ids());
+    let claimed: HashSet<_> = run.manifest.scopes.iter().map(|scope| scope.target).collect();
+    let ask = |&target: &TargetId| {
+        let mut resumption = Resumption::default();
+        resumption.reminders = run.sessions[target].reminders();
+        let is_worth_asking = match &entries[target][..] {
+            [] => claimed.contains(&target) || !resumption.reminders.is_empty(),
+            // A target that gave no answer would only fail once more.
+            its_own => !its_own.iter().all(|entry| steps[*entry].has_failed()),
+        };
+        if !is_worth_asking {
+            return Ok(Vec::new());
+        }
+        if !resumption.reminders.is_empty() {
+            let origin = run.target(target).origin;
+            let wanted =
+                run.entries.iter().filter(|it| it.origin == origin && !it.resource.is_absent);
+            resumption.wanted = wanted.map(|entry| entry.resource.declared()).collect();
+        }
+        run.connection(target)?.unfinished(&resumption)
+    };
+
+    let targets = Vec::from_iter(entries.ids());
+    let mut leftovers = entries.map(|_| Leftover::default());
+    for (target, answer) in targets.iter().zip(parallel::map(&targets, TARGETS_AT_ONCE, ask)) {
+        match answer {
+            Ok(tasks) => leftovers[*target].tasks = tasks,
+            Err(error) => notes.push(Note::error(run.target(*target), error.message)),
+        }
+    }
+    leftovers
+}
+
+/// Says which of the writes that the plan shows an apply would not make.
+fn note_held_targets(run: &Run<'_>, planned: &mut Planned) {
+    let errors = planned.errors(run);
+    for (target, writes) in run.by_target(planned.writes()).with_ids() {
+        let has_deletes = writes.iter().any(|entry| planned.steps[*entry].intent == Intent::Delete);
+        let held = match run.options.keep_going {
+            false if !writes.is_empty() => "nothing is written",
+            true if has_deletes => "nothing is deleted",
+            _ => continue,
+        };
+        if errors[target] {
+            let message = format!("{held} here while this plan has errors");
+            planned.notes.push(Note::remark(run.target(target), message));
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! A plan, and what can be done with it.
+
+use std::path::Path;
+
+use trueup_sdk::ErrorKind;
+
+use crate::connect::{Note, Run, TARGETS_AT_ONCE, parallel};
+use crate::export::{self, Undo, UndoFile};
+use crate::manifest::{EntryId, files};
+use crate::plan::{self, Assessment, Intent, Planned, State};
+use crate::{Error, Export, Manifest, Options, Problem, Report, SavedPlan, apply};
+
+/// What has to change. It stays logged in to its targets until it is applied or dropped.
+pub struct Plan<'m> {
+    run: Run<'m>,
+    planned: Planned,
+    report: Report,
+}
+
+impl Manifest {
+    /// Reads every resource and compares it. This never writes.
+    ///
+    /// A resource that cannot be read is an error in the report, and the others are still read.
+    pub fn plan(&self, options: Options) -> Plan<'_> {
+        let mut run = Run::new(self, options);
+        let planned = plan::plan(&mut run);
+        let report = Report::of_run(&run, &planned);
+        Plan { run, planned, report }
+    }
+}
+
+impl Plan<'_> {
+    /// What was found.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    /// Whether [`apply`](Self::apply) would send anything. It would not if there are no changes,
+    /// or if errors hold them all back.
+    pub fn would_write(&self) -> bool {
+        let holds = apply::Holds::new(&self.run, &self.planned);
+        let is_free = |entry: EntryId| {
+            holds.on_step(&self.run.entries[entry], &self.planned.steps[entry]).is_none()
+        };
+        let mut unfinished =
+            self.planned.leftovers.with_ids().filter(|(_, it)| !it.tasks.is_empty());
+        self.planned.writes().any(is_free)
+            || unfinished.any(|(target, _)| holds.on_target(target).is_none())
+    }
+
+    /// Has each target check its writes without making them. The verdicts become the report's notes.
+    pub fn validate(&mut self) {
+        let mut by_target = self.run.by_target(self.planned.writes());
+        by_target.retain(|entries| !entries.is_empty());
+        let notes = parallel::map(&by_target, TARGETS_AT_ONCE, |it| self.validate_on(it)).concat();
+        self.planned.notes.extend(self.run.notes(notes));
+        self.report.notes.clone_from(&self.planned.notes);
+    }
+
+    /// `entries` are the writes of one target.
+    fn validate_on(&self, entries: &[EntryId]) -> Vec<Note> {
+        let (run, id) = (&self.run, self.run.entries[entries[0]].target);
+        let target = run.target(id);
+        let mut fresh = run.on_each(entries, |entry| run.assess_afresh(entry));
+        let mut writes = Vec::new();
+        for assessment in &mut fresh {
+            if let Intent::Unknown(error) = &assessment.step.intent {
+                return vec![Note::error(target, error.clone())];
+            }
+            writes.extend(assessment.write.take());
+        }
+        match run.connection(id).and_then(|connection| connection.validate(&writes)) {
+            Ok(notices) => {
+                let accepted = "the target accepts the writes that it checked".into();
+                let messages = notices.into_iter().map(|it| it.message).chain([accepted]);
+                messages.map(|message| Note::remark(target, message)).collect()
+            }
+            Err(error) if error.kind == ErrorKind::Unsupported => {
+                vec![Note::remark(target, error.message)]
+            }
+            Err(error) => {
+                vec![Note::error(target, Assessment::without_secrets(error.message, &fresh))]
+            }
+        }
+    }
+
+    /// The plan as it can be kept in a file, if it has no errors.
+    pub fn save(&self) -> SavedPlan {
+        let writes = export::saved_writes(&self.run, &self.planned);
+        SavedPlan::new(&self.run.manifest.sources, &self.run.options, &self.report, writes)
+    }
+
+    /// Cuts this plan down to the writes of a saved one. If any of them is no longer just what
+    /// is needed, all become errors that say what moved, and nothing is left to apply.
+    pub fn confine_to(&mut self, saved: &SavedPlan) {
+        export::confine(&self.run, &mut self.planned, saved);
+        self.report = Report::of_run(&self.run, &self.planned);
+    }
+
+    /// Reads what is about to change, and makes a manifest that puts it back.
+    /// [`apply_with_undo`](Self::apply_with_undo) also narrows it to what then happens.
+    pub fn undo(&self) -> Export {
+        Undo::new(&self.run, &self.planned).export(&self.run)
+    }
+
+    /// Makes the planned changes, and reads them back.
+    ///
+    /// A target whose plan has an error gets no write, unless the options say to keep going. Each
+    /// resource is read again just before it is written, and is left alone if it would now need a
+    /// change that the plan did not show. After a failure, what depends on it is skipped, and
+    /// nothing more is deleted there.
+    pub fn apply(mut self) -> Report {
+        apply::hold_back(&self.run, &mut self.planned);
+        self.write();
+        Report::of_run(&self.run, &self.planned)
+    }
+
+    /// As [`apply`](Self::apply), but first writes a manifest that puts things back, and in the
+    /// end narrows that to the writes that were made. `show` gets it before the first write.
+    ///
+    /// An error means that nothing was sent: the file has something in it already, or could not
+    /// be made whole.
+    pub fn apply_with_undo(
+        mut self,
+        path: impl AsRef<Path>,
+        show: impl FnOnce(&Export),
+    ) -> Result<Report, Error> {
+        apply::hold_back(&self.run, &mut self.planned);
+        let mut undo = Undo::new(&self.run, &self.planned);
+        let first = undo.export(&self.run);
+        show(&first);
+        if first.has_errors() {
+            let message = "nothing was written, because the undo file would be incomplete";
+            return Err(Problem::new(message).into());
+        }
+        let mut file = UndoFile::create(path.as_ref(), &first)?;
+
+        self.write();
+        undo.narrow(&self.run, &self.planned);
+        let fault = match file.replace(&undo.export(&self.run)) {
+            Ok(true) => None,
+            Ok(false) => Some("something else has changed it".to_owned()),
+            Err(problem) => Some(problem.message),
+        };
+        if let (Some(fault), Some(target)) = (fault, self.run.manifest.targets.first()) {
+            let name = files::name(path.as_ref());
+            let message = format!("{name} is not narrowed to what was written: {fault}");
+            self.planned.notes.push(Note::error(target, message));
+        }
+        Ok(Report::of_run(&self.run, &self.planned))
+    }
+
+    fn write(&mut self) {
+        self.report = Report::default();
+        let notes = apply::apply(&self.run, &mut self.planned);
+        self.planned.notes.retain(|note| note.is_error);
+        self.planned.notes.extend(self.run.notes(notes));
+        // Only reading back can tell what the service made of a write.
+        for step in self.planned.steps.iter_mut() {
+            if !matches!(step.state, State::NotStuck { .. }) {
+                step.findings.lessons.all.clear();
+            }
+        }
+    }
+}

@@ -50,11 +50,11 @@ pub trait Session: Send + Sync {
         Err(Error::unsupported("listing resources by id"))
     }
 
-    /// Every resource that could refer to something in these scopes. A prune reads them all. By
-    /// default it is the whole target.
+    /// Every resource that could refer to something in these scopes. A prune reads them all.
+    /// Without it, the host takes what `list` finds on the whole target.
     fn list_around(&self, scopes: &[String]) -> Result<Vec<Listed>> {
         let _ = scopes;
-        self.list(None)
+        Err(Error::unsupported("listing what lies around a scope"))
     }
 
     /// What tells this device from any other, such as its base MAC address. An undo file is

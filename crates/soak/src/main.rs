@@ -1,10 +1,12 @@
 //! Runs the real `trueup` through seeded faults, and judges it by the simulators' own stores.
 //!
 //! A seed makes a `world`, applies its manifest through `trouble`, and then again in peace. Each
-//! `run` leaves a `record`, which the `oracle` judges.
+//! `run` leaves a `record`, which the `oracle` judges. Some seeds undo the apply in between, and
+//! `reversal` judges that.
 
 mod oracle;
 mod record;
+mod reversal;
 mod run;
 mod seed;
 mod shown;
@@ -63,6 +65,8 @@ fn main() -> std::io::Result<ExitCode> {
             }
             if let Err(fault) = verdict {
                 println!("seed {seed} FAILED: {fault}");
+                let kind = fault.split(": ").nth(1).unwrap_or(&fault);
+                *totals.entry(format!("FAILED: {kind}")).or_default() += 1;
                 failed.push(seed);
             }
             story.counted.into_iter().for_each(|what| *totals.entry(what).or_default() += 1);

@@ -27,19 +27,38 @@ pub(crate) fn judge(world: &World, record: &Record) -> Verdict {
     let Some(status) = record.status else { return Ok(()) };
     require!((0..=2).contains(&status) && record.report.is_object(), "it crashed with {status}");
     the_report_is_true(world, record)?;
+    no_delete_follows_a_failure(world, record)?;
     if status == 0 {
-        world.items.iter().try_for_each(|item| is_right(record, item, "the status is 0"))?;
-        require!(
-            !(world.vendor.needs_saving && record.is_unsaved),
-            "the status is 0, with no save"
-        );
+        let is_meant =
+            |item: &&Item| !record.is_confined || record.plan.iter().any(|it| it.uri == item.uri);
+        for item in world.items.iter().filter(is_meant) {
+            is_right(record, item, "the status is 0")?;
+        }
+        let is_unsaved = world.vendor.needs_saving && record.is_unsaved;
+        require!(!is_unsaved, "the status is 0, with no save");
+    }
+    Ok(())
+}
+
+/// Deletes come last, so each failed create or update came before them.
+fn no_delete_follows_a_failure(world: &World, record: &Record) -> Verdict {
+    let has_failed = |shown: &Shown| {
+        let mut reported = record.reported().filter(|it| it["uri"] == *shown.uri);
+        reported.any(|it| it["outcome"] == "failed" || it["outcome"] == "skipped")
+    };
+    let (deletes, others): (Vec<_>, Vec<_>) =
+        record.plan.iter().partition(|it| it.action == "delete");
+    for delete in deletes {
+        let is_made = record.has_changed(Author::Trueup, &(world.vendor.root)(&delete.uri));
+        let follows_failure = others.iter().any(|it| it.target == delete.target && has_failed(it));
+        require!(!(is_made && follows_failure), "a delete followed a failed write: {}", delete.uri);
     }
     Ok(())
 }
 
 /// A planned write is one that the manifest calls for, in a state that the target has been in.
 fn the_plan_is_true(world: &World, record: &Record, shown: &Shown) -> Verdict {
-    let Shown { action, uri, changes } = shown;
+    let Shown { action, uri, changes, .. } = shown;
     let item = world.at(uri).ok_or_else(|| format!("the plan reaches out of scope: {uri}"))?;
     let states = || record.while_planning().iter().map(|moment| &moment.state);
     let is_called_for = states().any(|state| item.action(state) == *action);
@@ -58,21 +77,36 @@ fn the_change_was_shown(world: &World, record: &Record, at: usize, path: &Path) 
     let unshown = || format!("a change was not in the plan: {}", path.join(" "));
     let item = world.owner(path).ok_or_else(unshown)?;
     let approved_at = record.approved_at.filter(|it| *it < at).ok_or_else(unshown)?;
-    let is_its = |shown: &&Shown| (world.vendor.root)(&shown.uri) == item.root;
-    let shown = record.plan.iter().find(is_its).ok_or_else(unshown)?;
+    let root = item.holder.as_ref().unwrap_or(&item.root);
+    let shown =
+        record.plan.iter().find(|it| (world.vendor.root)(&it.uri) == *root).ok_or_else(unshown)?;
+    require!(!shown.is_beside_error, "it wrote although the plan has errors: {}", shown.uri);
 
     // Without an etag, nothing can protect an edit that comes between the last read and the write.
     let others = record.moments[approved_at + 1..at].iter().filter(|it| it.author == Author::Other);
     let has_raced = others.flat_map(|it| &it.changes).any(|edited| overlap(edited, path));
     let is_interrupted = item.family.interrupted.is_some_and(|it| item.path(it) == *path);
-    if has_raced && !item.family.has_etag || is_interrupted {
+    // A merge of tags has none either.
+    let is_guarded = item.family.has_etag && !path.starts_with(&item.path("/tags"));
+    if has_raced && !is_guarded || is_interrupted {
+        return Ok(());
+    }
+    if item.holder.is_some() {
+        let is_named = shown.action == "delete" && shown.remarks.contains(&item.name);
+        require!(is_named, "the plan did not name what went with a delete: {}", item.uri);
         return Ok(());
     }
     let (before, after) = (&record.moments[at - 1].state, &record.moments[at].state);
     let inside = &path[item.root.len()..];
     let is_shown = match shown.action {
-        // Someone else may have created it meanwhile, but then nothing of theirs may go.
-        "create" => after.at(path).is_some(),
+        "create" => {
+            let mut earlier = record.moments[..=at].iter().rev();
+            let making =
+                earlier.find(|it| it.changes.iter().any(|changed| item.root.starts_with(changed)));
+            let is_own = making.is_some_and(|moment| moment.author == Author::Trueup);
+            require!(is_own, "a create overwrote what someone else had made: {}", item.uri);
+            after.at(path).is_some()
+        }
         "update" => !inside.is_empty() && shown.changes.iter().any(|it| names(it, inside)),
         _ => inside.is_empty(),
     };
@@ -90,7 +124,9 @@ fn the_report_is_true(world: &World, record: &Record) -> Verdict {
             world.at(uri).ok_or_else(|| format!("the report reaches out of scope: {uri}"))?;
         let Some(outcome) = resource["outcome"].as_str() else {
             let was_right = record.while_planning().iter().any(|it| item.is_right(&it.state));
-            require!(was_right || resource["action"] != "none", "a change was missed: {uri}");
+            let is_told = resource["action"] != "none"
+                || resource["warnings"].to_string().contains("not-in-plan");
+            require!(was_right || is_told, "a change was missed: {uri}");
             continue;
         };
         accounted_for.push(uri);

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::shown::Shown;
 use crate::tree::{Path, Tree};
+use crate::world::PEER;
 
 #[derive(Default)]
 pub(crate) struct Record {
@@ -20,6 +21,8 @@ pub(crate) struct Record {
     pub written_after_stop: Vec<String>,
     /// Whether a change of trueup's was not followed by a save.
     pub is_unsaved: bool,
+    /// Whether it applied a saved plan, which leaves later drift alone.
+    pub is_confined: bool,
     /// `None` if it was killed.
     pub status: Option<i32>,
     pub report: Value,
@@ -49,8 +52,8 @@ impl Record {
         moments.flat_map(|moment| &moment.changes).any(|path| path.starts_with(root))
     }
 
-    /// What the report says of each resource. A run that could not start has none.
+    /// What the report says of each resource, but for the peer's. A run that could not start has none.
     pub(crate) fn reported(&self) -> impl Iterator<Item = &Value> {
-        self.report["resources"].as_array().into_iter().flatten()
+        self.report["resources"].as_array().into_iter().flatten().filter(|it| it["target"] != PEER)
     }
 }

@@ -1,4 +1,4 @@
-//! One `trueup apply`, with every request passing through here.
+//! One run of `trueup`, with every request passing through here.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -56,6 +56,7 @@ pub(crate) fn run(
     world: &World,
     trouble: Trouble,
     is_serial: bool,
+    record: Record,
     story: &mut Story,
 ) -> io::Result<Record> {
     let (sender, events) = mpsc::channel();
@@ -73,7 +74,7 @@ pub(crate) fn run(
         trouble,
         story,
         child,
-        record: Record::default(),
+        record,
         store: Value::Null,
         said: String::new(),
         written: Vec::new(),

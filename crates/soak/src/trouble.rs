@@ -83,6 +83,13 @@ impl Trouble {
         Self { rng, faults, chances, streak: None, ending, at_start, edits_at_prompt }
     }
 
+    /// Trouble for a plan, which is never approved or killed.
+    pub(crate) fn of_reads(vendor: &Vendor, rng: Rng) -> Self {
+        let mut trouble = Self { ending: None, ..Self::generate(vendor, rng) };
+        trouble.faults.retain(|fault| !matches!(fault, Fault::Hang(_)));
+        trouble
+    }
+
     pub(crate) fn may_hang(&self) -> bool {
         self.faults.iter().any(|fault| matches!(fault, Fault::Hang(_)))
     }

@@ -9,6 +9,11 @@ use trueup_sim::{Options, Simulator};
 use crate::tree::{Path, Tree, differences};
 use crate::vendors::{Count, Family, Vendor};
 
+/// The targets: the simulator that is watched, a second name for it, and another simulator.
+pub(crate) const LAB: &str = "lab";
+pub(crate) const TWIN: &str = "twin";
+pub(crate) const PEER: &str = "peer";
+
 const FIRST_NUMBER: usize = 10;
 /// Enough resources of one type for trueup to read their collection instead.
 const MANY: std::ops::Range<usize> = 14..28;
@@ -25,6 +30,8 @@ pub(crate) struct World {
     pub manifest: Value,
     pub prunes: bool,
     pub is_large: bool,
+    /// Whether some of its resources are listed under a second target.
+    pub has_twin: bool,
 }
 
 /// A resource that may exist.
@@ -34,6 +41,8 @@ pub(crate) struct Item {
     number: usize,
     pub uri: String,
     pub root: Path,
+    /// The root of the item with which it is deleted, if no manifest speaks of it.
+    pub holder: Option<Path>,
     want: Want,
 }
 
@@ -50,24 +59,19 @@ enum Want {
 
 impl World {
     pub(crate) fn generate(vendor: &'static Vendor, rng: &mut Rng) -> Self {
-        let mut options = Options::default();
-        options.without_tls = rng.u8(..16) > 0;
-        let sim = Simulator::start(vendor.name, &options).expect("a simulator");
-        let mut target = sim.target().clone();
-        (vendor.prepare)(&sim, &mut target);
-
+        let mut world = Self::empty(vendor, rng);
         let scopes: Vec<_> = vendor.families.iter().filter_map(|it| it.scope).collect();
         let mut one_scope = |odds: u8| rng.choice(&scopes).copied().filter(|_| rng.u8(..odds) == 0);
-        let (claimed, large) = (one_scope(4), one_scope(6));
-        let mut world = Self {
-            vendor,
-            sim,
-            target,
-            items: Vec::new(),
-            manifest: json!({}),
-            prunes: claimed.is_some(),
-            is_large: large.is_some(),
-        };
+        let (claimed, large) = (one_scope(3), one_scope(6));
+        world.prunes = claimed.is_some();
+        world.is_large = large.is_some();
+        world.has_twin = rng.u8(..5) == 0;
+        if let Some(group) = vendor.device_group
+            && rng.u8(..3) == 0
+        {
+            world.target["device_group"] = group.into();
+        }
+
         let (mut resources, mut kept) = (Vec::new(), Vec::new());
         for family in vendor.families {
             let is_among = |scope: Option<_>| scope.is_some() && scope == family.scope;
@@ -76,24 +80,92 @@ impl World {
                 Count::Anchor => 1,
                 Count::Several => rng.usize(..4),
                 Count::Rare => usize::from(rng.u8(..5) == 0),
+                Count::Inside => {
+                    usize::from(world.items.last().is_some_and(|it| it.family.count == Count::Rare))
+                }
             };
             for number in (FIRST_NUMBER..).take(count) {
                 let mut item = Item::new(vendor, family, number);
-                let resource = world.populate(&mut item, is_among(large), rng);
-                if resource.is_none() && is_among(claimed) {
-                    match rng.u8(..3) {
-                        0 => kept.push(format!("*{}*", item.name)),
-                        _ => item.want = Want::Absent,
-                    }
+                if family.count == Count::Inside {
+                    item.holder = world.items.last().map(|holder| holder.root.clone());
+                    (vendor.put)(&world.sim, &item, &item.roll(rng));
+                } else if let Some(mut resource) = world.populate(&mut item, is_among(large), rng) {
+                    resource["target"] =
+                        if world.has_twin && rng.bool() { TWIN } else { LAB }.into();
+                    resources.push(resource);
+                } else if is_among(claimed) {
+                    kept.extend(world.decide_on_stray(&mut item, rng));
                 }
-                resources.extend(resource);
                 world.items.push(item);
             }
         }
         rng.shuffle(&mut resources);
-        let scopes = Vec::from_iter(claimed.map(|uri| json!({"uri": uri, "keep": kept})));
+        let scopes =
+            Vec::from_iter(claimed.map(|uri| json!({"target": LAB, "uri": uri, "keep": kept})));
         world.manifest = json!({"resources": resources, "scopes": scopes});
         world
+    }
+
+    /// A small world, with nothing but what the others refer to.
+    pub(crate) fn generate_peer(vendor: &'static Vendor, rng: &mut Rng) -> Self {
+        let (mut world, mut resources) = (Self::empty(vendor, rng), Vec::new());
+        for family in vendor.families.iter().filter(|it| it.count == Count::Anchor) {
+            let mut item = Item::new(vendor, family, FIRST_NUMBER);
+            resources.extend(world.populate(&mut item, false, rng));
+            world.items.push(item);
+        }
+        for resource in &mut resources {
+            resource["target"] = PEER.into();
+        }
+        world.manifest = json!({"resources": resources});
+        world
+    }
+
+    fn empty(vendor: &'static Vendor, rng: &mut Rng) -> Self {
+        let mut options = Options::default();
+        options.without_tls = rng.u8(..16) > 0;
+        let sim = Simulator::start(vendor.name, &options).expect("a simulator");
+        let mut target = sim.target().clone();
+        (vendor.prepare)(&sim, &mut target);
+        let (items, manifest) = (Vec::new(), json!({}));
+        Self {
+            vendor,
+            sim,
+            target,
+            items,
+            manifest,
+            prunes: false,
+            is_large: false,
+            has_twin: false,
+        }
+    }
+
+    /// What is in a claimed scope but not in the manifest is kept, in use, or to be pruned.
+    /// Returns its entry of `keep`, if it gets one.
+    fn decide_on_stray(&self, item: &mut Item, rng: &mut Rng) -> Option<String> {
+        match rng.u8(..4) {
+            0 => {
+                let mut spellings = (self.vendor.spellings)(item);
+                spellings.extend([format!("*{}*", item.name), item.uri.clone()]);
+                return rng.choice(spellings);
+            }
+            1 => (self.vendor.mention)(&self.sim, item),
+            _ => item.want = Want::Absent,
+        }
+        None
+    }
+
+    /// A holder and what lies in it, if there is such a pair now.
+    pub(crate) fn something_held(&self) -> Option<(&Item, &Item)> {
+        let state = (self.vendor.tree)(&self.sim.store());
+        let inner =
+            self.items.iter().find(|it| it.holder.is_some() && state.at(&it.root).is_some())?;
+        Some((self.owner(inner.holder.as_ref()?)?, inner))
+    }
+
+    pub(crate) fn is_synced(&self) -> bool {
+        let status = || self.sim.console("GET", "/mgmt/tm/cm/sync-status", None).1.to_string();
+        self.target["device_group"].is_null() || status().contains("In Sync")
     }
 
     /// Decides what is live and what is wanted. Returns the manifest's resource, if there is one.
@@ -161,7 +233,15 @@ impl Item {
     fn new(vendor: &Vendor, family: &'static Family, number: usize) -> Self {
         let name = format!("{}{number}", family.stem);
         let uri = family.uri.replace("{}", &name);
-        Self { family, name, number, root: (vendor.root)(&uri), uri, want: Want::Nothing }
+        Self {
+            family,
+            name,
+            number,
+            root: (vendor.root)(&uri),
+            uri,
+            holder: None,
+            want: Want::Nothing,
+        }
     }
 
     fn roll(&self, rng: &mut Rng) -> Value {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use trueup_engine::Doc;
-use trueup_host::{Host, Manifest};
+use trueup_host::{Host, Manifest, Options, Report};
 use trueup_sdk::Plugin;
 use trueup_sim::Simulator;
 
@@ -62,50 +62,55 @@ impl Lab {
 
     /// Plans.
     pub fn plan(&self, text: &str) -> Value {
-        json!(self.manifest(text).plan(crate::options(true)).report())
+        json!(self.manifest(text).plan(self.options(true)).report())
     }
 
     /// Plans and applies.
     pub fn apply(&self, text: &str) -> Value {
-        json!(self.manifest(text).plan(crate::options(true)).apply())
+        json!(self.manifest(text).plan(self.options(true)).apply())
     }
 
     /// Applies, and asserts that every write stuck and that the next plan is clean.
     #[track_caller]
     pub fn converge(&self, text: &str) -> Value {
-        let applied = self.manifest(text).plan(crate::options(true)).apply();
+        let applied = self.manifest(text).plan(self.options(true)).apply();
+        self.assert_converged(text, &applied);
+        json!(applied)
+    }
+
+    #[track_caller]
+    fn assert_converged(&self, text: &str, applied: &Report) {
         let has_stuck = applied.count_warnings(trueup_host::Warning::NOT_STUCK) == 0;
         assert!(!applied.has_errors() && has_stuck, "the apply failed: {:#}", json!(applied));
         let manifest = self.manifest(text);
-        let plan = manifest.plan(crate::options(true));
+        let plan = manifest.plan(self.options(true));
         let plan = plan.report();
         assert!(
             !plan.has_changes() && !plan.has_errors(),
             "the next plan is not clean: {:#}",
             json!(plan)
         );
-        json!(applied)
     }
 
     /// Applies as `converge` does, and returns the manifest that undoes it.
     #[track_caller]
     pub fn apply_with_undo(&self, text: &str) -> String {
-        let undo = self.manifest(text).plan(crate::options(false)).undo();
-        assert!(!undo.has_errors(), "the undo failed: {}", undo.to_yaml());
-        self.converge(text);
-        undo.to_yaml()
+        let file = self.file("undo.yaml", "");
+        let applied = self.manifest(text).plan(self.options(true)).apply_with_undo(&file, |_| {});
+        self.assert_converged(text, &applied.unwrap());
+        std::fs::read_to_string(file).unwrap()
     }
 
     /// Plans and applies, deleting whatever is unmanaged in the manifest's scopes.
     pub fn prune(&self, text: &str) -> Value {
-        let mut options = crate::options(true);
+        let mut options = self.options(true);
         options.prune = Some(usize::MAX);
         json!(self.manifest(text).plan(options).apply())
     }
 
     /// Plans and applies, writing the secrets that cannot be compared.
     pub fn rotate_secrets(&self, text: &str) -> Value {
-        let mut options = crate::options(true);
+        let mut options = self.options(true);
         options.rotate_secrets = true;
         json!(self.manifest(text).plan(options).apply())
     }
@@ -114,7 +119,7 @@ impl Lab {
     #[track_caller]
     pub fn import(&self, scopes: &[&str]) -> String {
         let import =
-            self.manifest("resources: []").import("lab", scopes, crate::options(false)).unwrap();
+            self.manifest("resources: []").import("lab", scopes, self.options(false)).unwrap();
         assert!(!import.has_errors(), "the import failed: {}", import.to_yaml());
         import.to_yaml()
     }
@@ -127,6 +132,13 @@ impl Lab {
             resource["state"] = "absent".into();
         }
         self.converge(&manifest.to_string())
+    }
+
+    /// Each lab has its own notes, since another may get the same port.
+    fn options(&self, show_requests: bool) -> Options {
+        let mut options = crate::options(show_requests);
+        options.state_folder = Some(self.folder().join(".state"));
+        options
     }
 
     fn read(&self, text: &str) -> Result<Manifest, trueup_host::Error> {

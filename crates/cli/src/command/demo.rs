@@ -79,7 +79,9 @@ impl Teller<'_> {
         let Story { plugin, drift, drift_uri, drift_body, .. } = self.story;
         let simulator = Simulator::start(plugin, &trueup_sim::Options::default())?;
         let manifest = self.manifest(host, &simulator, folder)?;
-        let plan = || manifest.plan(Options::default());
+        let mut options = Options::default();
+        options.state_folder = Some(folder.to_owned());
+        let plan = || manifest.plan(options.clone());
 
         let first = plan();
         self.step("plan", "Plan: nothing exists yet", first.report(), render::plan, true)?;

@@ -109,9 +109,9 @@ fn prune_follows_references_out_of_its_scope_and_back() {
 }
 
 #[test]
-fn prune_lists_just_the_groups_that_references_lead_to() {
-    let (folder, simulator) = Folder::with_simulator("azure");
-    create(&folder, ["a", "b", "c", "unrelated"].map(group));
+fn prune_follows_references_through_other_groups() {
+    let (folder, _simulator) = Folder::with_simulator("azure");
+    create(&folder, ["a", "b", "c"].map(group));
     let firewalls = ["used", "stray"].map(|name| firewall("c", name));
     create(&folder, firewalls.clone());
     let network = format!("{GROUPS}/b/providers/Microsoft.Network/virtualNetworks/n");
@@ -130,12 +130,10 @@ fn prune_lists_just_the_groups_that_references_lead_to() {
         in_east(format!("{GROUPS}/a/providers/Microsoft.Test/things/t?api-version=2024-01-01"));
     user["config"]["properties"] = json!({"subnet": {"id": format!("{network}/subnets/s")}});
     let manifest = json!({"resources": [user], "scopes": [{"uri": format!("{GROUPS}/c")}]});
-    simulator.take_exchanges();
     folder.file("site.yaml", manifest.to_string());
     let plan = folder.run("plan . --prune --format json").exits(0).json();
     assert_eq!(plan["summary"]["delete"], 1, "{plan:#}");
     assert!(plan["resources"][1]["uri"].as_str().unwrap().contains("/stray?"));
-    assert!(!simulator.take_exchanges().iter().any(|it| it.path.contains("unrelated")));
 }
 
 #[test]

@@ -14,16 +14,23 @@ mod limits;
 mod manifests;
 mod operating;
 mod outcomes;
+mod partial;
 mod plugins;
+mod pruning;
+mod released;
 mod reports;
+mod resuming;
 mod routes;
 mod secrets;
+mod shared_origin;
 mod simulators;
 mod spellings;
 #[cfg(unix)]
 mod stopping;
 mod text;
+mod undoing;
 mod vendors;
+mod world;
 
 use std::io::{Read, Write};
 use std::process::{Command, Stdio};
@@ -90,6 +97,7 @@ impl Folder {
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_trueup"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env("XDG_STATE_HOME", self.0.path().join(".state"));
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

@@ -108,7 +108,7 @@ fn a_stale_plan_writes_nothing_and_says_what_moved() {
 fn a_saved_plan_relies_on_what_its_requests_carry_and_on_what_it_deletes() {
     let (folder, simulator) = Folder::with_simulator("azure");
     console(&simulator, "PUT", GROUP, json!({"location": "eastus", "tags": {"a": "1"}}));
-    for (wanted, value) in [("config: {tags: {b: x}}", "2"), ("state: absent", "3")] {
+    for (wanted, value) in [("config: {managedBy: x}", "2"), ("state: absent", "3")] {
         folder
             .file("site.yaml", format!("resources: [{{uri: '{GROUP}', {wanted}}}]"))
             .run("plan . --out plan.json")
@@ -179,7 +179,10 @@ fn undo_restores_an_update_a_create_and_a_delete() {
     assert_ne!(simulator.store(), before);
     folder.run("apply targets.json undo.txt --yes").exits(0);
     assert_eq!(simulator.store(), before);
-    snapshot!("undo", folder.read("undo.txt"));
+    let devices = simulator.console("GET", "/mgmt/tm/cm/device", None).1;
+    let [url, device] = [&simulator.target()["url"], &devices["items"][0]["baseMac"]]
+        .map(|it| it.as_str().unwrap());
+    snapshot!("undo", folder.read("undo.txt").replace(url, "URL").replace(device, "MAC"));
 
     #[cfg(unix)]
     for file in ["undo.txt", "plan.json"] {

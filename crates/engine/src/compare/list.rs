@@ -83,10 +83,11 @@ impl Walk<'_> {
             self.unmentioned_element(have, removes, &at)?;
         }
 
-        let has_names =
-            || key.is_some() || !wanted.iter().chain(live.iter()).any(Node::is_container);
-        let has_changed = self.changes > changes;
-        if self.is_undoing() && has_changed && has_names() && !order_counts(at.facts(), key) {
+        let is_plain_scalar = |it: Node<'_>| !it.is_container() && !it.is_null();
+        let has_names = || key.is_some() || wanted.iter().chain(live.iter()).all(is_plain_scalar);
+        // A comparator judges a list as a whole, so its elements may not be independent.
+        let is_whole = order_counts(at.facts(), key) || at.facts().comparator.is_some();
+        if self.is_undoing() && self.changes > changes && !is_whole && has_names() {
             let added = wanted.iter().enumerate().filter(|(at, _)| pairs.partner(*at).is_none());
             let paths = added.map(|(position, want)| {
                 let at = at.element(element(want, Side::Want, position), named, self.scalars);

@@ -122,7 +122,12 @@ impl Walk<'_> {
             return Ok(());
         }
         if !self.is_removed(removes, at) {
-            return self.unmentioned(have, false, at).map(drop);
+            // An element that a rule keeps is kept whole, but for what `remove` names in it.
+            let outer = self.removes_only_named;
+            self.removes_only_named |= facts.unmentioned == Some(Unmentioned::Keep);
+            let flow = self.unmentioned(have, false, at).map(drop);
+            self.removes_only_named = outer;
+            return flow;
         }
         match extra_element(have, list) {
             Extra::Configured => self.remove(have, at).map(drop)?,

@@ -63,7 +63,7 @@ pub(crate) fn confine(run: &Run<'_>, planned: &mut Planned, saved: &SavedPlan) {
             continue;
         };
         let step = &mut planned.steps[entry];
-        let moved = write.moves(&saved_write(run, entry, step));
+        let moved = write.moves(&saved_write(run, entry, step), saved.format);
         is_stale |= !moved.is_empty();
         moves.insert(entry, moved);
         step.findings.warnings.extend(write.unchecked_paths().map(not_checked));

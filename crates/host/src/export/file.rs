@@ -4,6 +4,7 @@ use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::path::Path;
 
+use tempfile::NamedTempFile;
 use trueup_engine::Problem;
 
 use crate::manifest::files;
@@ -26,7 +27,14 @@ pub(super) fn replace_file_holding(
 ) -> Result<bool, Problem> {
     let swap = || {
         refuse_special_file(path)?;
-        let turn = OpenOptions::new().append(true).create(true).open(path)?;
+        if expected.is_empty() {
+            match draft(path, text)?.persist_noclobber(path) {
+                Ok(_) => return Ok(true),
+                Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => {}
+                Err(failure) => return Err(failure.error),
+            }
+        }
+        let turn = OpenOptions::new().append(true).create(expected.is_empty()).open(path)?;
         turn.lock()?;
         // Read by its name, since the file that is locked may have been replaced meanwhile.
         let is_expected = path.metadata()?.len() == expected.len() as u64
@@ -43,15 +51,21 @@ fn replace(path: &Path, text: &str, keeps_permissions: bool) -> io::Result<()> {
     // Following a link keeps it a link.
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     refuse_special_file(&path)?;
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let mut file = tempfile::NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))?;
-    file.write_all(text.as_bytes())?;
+    let file = draft(&path, text)?;
     if keeps_permissions && let Ok(existing) = path.metadata() {
         file.as_file().set_permissions(existing.permissions())?;
     }
-    file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())
+}
+
+/// The text on disk, in a private file beside `path`.
+fn draft(path: &Path, text: &str) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let mut file = NamedTempFile::new_in(folder.unwrap_or(Path::new(".")))?;
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    Ok(file)
 }
 
 fn refuse_special_file(path: &Path) -> io::Result<()> {

@@ -11,14 +11,14 @@ use crate::manifest::{SAVED_PLAN_MARKER as MARKER, Sources, files};
 use crate::plan::arrivals;
 use crate::{Error, Options, Report};
 
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 /// Values that moved are listed up to this many for one resource.
 const MOST_MOVES: usize = 5;
 
 /// What was reviewed: each write, and the files to take targets and secrets from.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SavedPlan {
-    format: u64,
+    pub(super) format: u64,
     saved_plan: Inputs,
     #[serde(default)]
     summary: Value,
@@ -158,7 +158,7 @@ impl SavedPlan {
 
 impl SavedWrite {
     /// How the write that is needed `now` differs from this one; empty if it does not.
-    pub(crate) fn moves(&self, now: &Self) -> Vec<String> {
+    pub(crate) fn moves(&self, now: &Self, format: u64) -> Vec<String> {
         let mut moves = Vec::new();
         find_moves("the target's url", &json!(self.url), &json!(now.url), &mut moves);
         find_moves("the action", &self.action, &now.action, &mut moves);
@@ -169,16 +169,20 @@ impl SavedWrite {
             let arrived = arrivals(&self.contents, &now.contents);
             moves.extend(arrived.iter().map(|uri| format!("{uri} has been put in it")));
             find_moves("", &self.deletes, &now.deletes, &mut moves);
-            find_moves(
-                "the number of requests",
-                &json!(self.requests.len()),
-                &json!(now.requests.len()),
-                &mut moves,
-            );
-            for (then, now) in self.requests.iter().zip(&now.requests) {
-                find_moves("the request's method", &then["method"], &now["method"], &mut moves);
-                find_moves("the request's uri", &then["uri"], &now["uri"], &mut moves);
-                find_moves("", &then["body"], &now["body"], &mut moves);
+            let methods = |write: &Self| {
+                Value::from_iter(write.requests.iter().map(|it| it["method"].clone()))
+            };
+            // A plan of format 1 has a PUT where a change of tags is now a merge, which carries
+            // nothing but what the changes show.
+            let is_now_merged = format == 1
+                && methods(self) == json!(["PUT"])
+                && now.requests.iter().all(|it| it["method"] == "PATCH");
+            if !is_now_merged {
+                find_moves("the requests' methods", &methods(self), &methods(now), &mut moves);
+                for (then, now) in self.requests.iter().zip(&now.requests) {
+                    find_moves("the request's uri", &then["uri"], &now["uri"], &mut moves);
+                    find_moves("", &then["body"], &now["body"], &mut moves);
+                }
             }
         }
         if moves.len() > MOST_MOVES {

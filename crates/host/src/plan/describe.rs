@@ -45,7 +45,7 @@ impl Described {
     pub(crate) fn rules(&self) -> Value {
         let keep = |list: &String| {
             json!({
-                "path": [format!("{list}[*]"), format!("{list}[*]/**")],
+                "path": format!("{list}[*]"),
                 "unmentioned": "keep",
                 "why": "The apply changed only some of these elements.",
             })
@@ -234,6 +234,10 @@ fn tidy(
     let had_secret_value = null_hidden(&mut config);
     let secret_paths = paths.extract_if(.., |path| subject.secrets.is_in(path)).count();
     replaced_lists.retain(|path| !subject.secrets.is_in(path));
+    if !location.is_container && !location.model_path.is_empty() {
+        // An entry of a data model comes wrapped in a list of its own, which nobody can add to.
+        replaced_lists.retain(|path| path.rfind('/') != Some(0));
+    }
     if had_secret_value || secret_paths > 0 {
         omitted.push(Omission::Secret("a value".into()));
     }

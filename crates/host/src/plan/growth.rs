@@ -35,7 +35,11 @@ pub(super) fn new_value(then: &Value, now: &Value) -> Option<String> {
             for element in elements_of(then) {
                 known.entry(label(element)).or_default().push(element);
             }
+            // Elements whose names are secrets can only be counted.
             let has_secret_labels = known.keys().any(|label| label.contains(HIDDEN));
+            if has_secret_labels && elements.len() > elements_of(then).len() {
+                return Some(String::new());
+            }
             let is_new = |now: &&Value| match known.get(&label(now)) {
                 Some(namesakes) => namesakes.iter().all(|then| new_value(then, now).is_some()),
                 None => !has_secret_labels,

@@ -78,16 +78,26 @@ fn has_changed(path: &str) -> String {
 fn unrecorded(undoes: &Undoes, changes: &[Change]) -> Option<String> {
     let mut left = HashMap::<_, Vec<_>>::new();
     for record in &undoes.left {
-        left.entry(&*record.path).or_default().push(&record.value);
+        left.entry(place(&record.path, &record.value)).or_default().push(&record.value);
     }
     let has_secret_paths = left.keys().any(|path| path.contains(HIDDEN));
     let is_recorded = |change: &&Change| {
         let now = change.have.as_ref().unwrap_or(&Value::Null);
         let is_same =
             |then: &&Value| then.is_null() == now.is_null() && new_value(then, now).is_none();
-        left.get(&*change.path).map_or(has_secret_paths, |values| values.iter().any(is_same))
+        left.get(place(&change.path, now))
+            .map_or(has_secret_paths, |values| values.iter().any(is_same))
     };
     changes.iter().find(|change| !is_recorded(change)).map(|change| has_changed(&change.path))
+}
+
+/// A scalar is anywhere in its list, since its position moves as others come and go.
+fn place<'p>(path: &'p str, value: &Value) -> &'p str {
+    let is_scalar = value.is_string() || value.is_number();
+    match path.strip_suffix(']').and_then(|path| path.rsplit_once('[')) {
+        Some((list, _)) if is_scalar => list,
+        _ => path,
+    }
 }
 
 /// Where the apply was not read back, each such value must still be as the apply wanted it.

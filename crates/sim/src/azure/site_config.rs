@@ -1,4 +1,4 @@
-//! A web site's `config/web` and `config/appsettings`: two windows on its `siteConfig`.
+//! A web site's `config/web`, `config/appsettings` and `config/connectionstrings`: windows on its `siteConfig`.
 
 use serde_json::{Map, Value, json};
 
@@ -11,11 +11,15 @@ use crate::http::{Reply, Request};
 
 pub(super) fn covers(id: &Id) -> bool {
     id.is_a("Microsoft.Web/sites/config")
-        && (is_app_settings(id) || id.name.eq_ignore_ascii_case("web"))
+        && (is_app_settings(id) || is_connection_strings(id) || id.name.eq_ignore_ascii_case("web"))
 }
 
 fn is_app_settings(id: &Id) -> bool {
     id.name.eq_ignore_ascii_case("appsettings")
+}
+
+fn is_connection_strings(id: &Id) -> bool {
+    id.name.eq_ignore_ascii_case("connectionstrings")
 }
 
 impl Arm {
@@ -25,6 +29,13 @@ impl Arm {
             _ => Err(Refusal::bad_content("The body needs a 'properties' object.")),
         };
         let config = match (request.method.as_str(), is_app_settings(id)) {
+            ("PUT", _) if is_connection_strings(id) => {
+                let entry = |(name, it): (String, Value)| json!({"name": name, "connectionString": it["value"], "type": it["type"]});
+                json!({"connectionStrings": Value::from_iter(sent()?.into_iter().map(entry))})
+            }
+            (method, _) if is_connection_strings(id) => {
+                return Err(Refusal::method_not_allowed(method));
+            }
             ("GET", false) => return self.show_site_config(id),
             ("PUT" | "PATCH", false) => sent()?.into(),
             ("PUT", true) => {
@@ -50,6 +61,15 @@ impl Arm {
             let pairs =
                 settings.map(|pair| (tree::text(pair, "name").into(), pair["value"].clone()));
             properties = Map::from_iter(pairs).into();
+        } else if is_connection_strings(id) {
+            let entries = tree::items(&properties, "connectionStrings").iter();
+            let entry = |it: &Value| {
+                (
+                    tree::text(it, "name").into(),
+                    json!({"value": it["connectionString"], "type": it["type"]}),
+                )
+            };
+            properties = Map::from_iter(entries.map(entry)).into();
         } else {
             for name in SECRET_SETTINGS {
                 tree::set(&mut properties, name, Value::Null);

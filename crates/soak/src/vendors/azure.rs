@@ -61,12 +61,30 @@ pub(super) const VENDOR: Vendor = Vendor {
             scope: Some(in_group!("/providers/Microsoft.Storage/storageAccounts")),
             ..TAGGED
         },
+        Family {
+            uri: "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/{}?api-version=2022-09-01",
+            stem: "spare",
+            config: |rng, _, _| tagged(rng, json!({})),
+            count: Count::Rare,
+            ..TAGGED
+        },
+        Family {
+            uri: "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/spare10\
+                  /providers/Microsoft.Storage/storageAccounts/{}?api-version=2023-05-01",
+            stem: "theirs",
+            config: storage_account,
+            count: Count::Inside,
+            ..FAMILY
+        },
     ],
     prepare,
     tree: |store| nested(store, |it| (it == "securityrules").then_some("properties/securityRules")),
     root: |uri| uri.split('?').take(1).map(str::to_lowercase).collect(),
     declare: |_, config| json!({"config": config}),
     put,
+    spellings: |item| item.uri.split('?').take(1).map(str::to_uppercase).collect(),
+    mention,
+    device_group: None,
     api_root: "",
     purpose: |request| match request.method() {
         "PUT" | "PATCH" | "DELETE" => Purpose::Write,
@@ -163,6 +181,20 @@ fn put(sim: &Simulator, item: &Item, config: &Value) {
     let mut body = if status == 200 { live } else { json!({}) };
     merge(&mut body, config);
     sim.console("PUT", &item.uri, Some(&body));
+}
+
+fn mention(sim: &Simulator, item: &Item) {
+    let group = "/subscriptions/00000000-0000-0000-0000-000000000000/resourceGroups/others";
+    let located = json!({"location": "westeurope"});
+    sim.console("PUT", &format!("{group}?api-version=2022-09-01"), Some(&located));
+    let uri =
+        format!("{group}/providers/Example.Tools/jobs/uses-{}?api-version=2024-01-01", item.name);
+    let endpoint = format!("https://{}.example.net/", item.name);
+    sim.console(
+        "PUT",
+        &uri,
+        Some(&json!({"location": "westeurope", "properties": {"endpoint": endpoint}})),
+    );
 }
 
 fn merge(into: &mut Value, from: &Value) {

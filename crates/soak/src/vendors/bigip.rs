@@ -37,6 +37,9 @@ pub(super) const VENDOR: Vendor = Vendor {
     root: |uri| vec![uri.into()],
     declare: |_, config| json!({"config": config}),
     put,
+    spellings: |item| vec![item.uri.replace("~Common~", ""), format!("/Common/{}", item.name)],
+    mention,
+    device_group: Some("failover-group"),
     api_root: "",
     purpose,
     needs_saving: true,
@@ -118,6 +121,12 @@ fn put(sim: &Simulator, item: &Item, config: &Value) {
         body["name"] = item.name.clone().into();
         sim.console("POST", item.family.uri.trim_end_matches("/~Common~{}"), Some(&body));
     }
+}
+
+fn mention(sim: &Simulator, item: &Item) {
+    let script = format!("when RULE_INIT {{ set static::next /Common/{} }}", item.name);
+    let rule = json!({"name": format!("uses-{}", item.name), "apiAnonymous": script});
+    sim.console("POST", "/mgmt/tm/ltm/rule", Some(&rule));
 }
 
 fn purpose(request: &Held) -> Purpose {

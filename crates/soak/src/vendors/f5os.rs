@@ -44,6 +44,9 @@ pub(super) const VENDOR: Vendor = Vendor {
     root: |uri| uri.split(['/', '=']).skip(2).map(|name| local(name).into()).collect(),
     declare,
     put,
+    spellings: |item| vec![format!("/restconf{}", item.uri), format!("{}/config", item.uri)],
+    mention,
+    device_group: None,
     api_root: "/api",
     purpose: |request| if request.method() == "GET" { Purpose::Other } else { Purpose::Write },
     needs_saving: false,
@@ -133,4 +136,14 @@ fn put(sim: &Simulator, item: &Item, config: &Value) {
     if sim.console("PATCH", &uri, Some(&body)).0 == 404 {
         sim.console("PUT", &uri, Some(&body));
     }
+}
+
+fn mention(sim: &Simulator, item: &Item) {
+    let name = format!("uses-{}", item.name.replace('.', "-"));
+    let description = format!("serves the vlan or server {}", item.name);
+    let config =
+        json!({"name": name, "type": "iana-if-type:ieee8023adLag", "description": description});
+    let body = json!({"openconfig-interfaces:interface": [{"name": name, "config": config}]});
+    let uri = format!("/api/data/openconfig-interfaces:interfaces/interface={name}");
+    sim.console("PUT", &uri, Some(&body));
 }

@@ -28,6 +28,12 @@ pub(crate) struct Vendor {
     pub declare: fn(&Item, &Value) -> Value,
     /// Creates a resource, or merges into it, as another administrator. It may be refused.
     pub put: fn(&Simulator, &Item, &Value),
+    /// Other ways to write an item's URI in `keep`.
+    pub spellings: fn(&Item) -> Vec<String>,
+    /// Names an item in something that no manifest or scope has, in a field that is no reference.
+    pub mention: fn(&Simulator, &Item),
+    /// A group that the simulator syncs to.
+    pub device_group: Option<&'static str>,
     /// What the API puts in front of a manifest's URI.
     pub api_root: &'static str,
     pub purpose: fn(&Held) -> Purpose,
@@ -75,6 +81,8 @@ pub(crate) enum Count {
     Several,
     /// Now and then one, as it takes time.
     Rare,
+    /// One in the rare one before it, if that is there. It belongs to someone else.
+    Inside,
 }
 
 const FAMILY: Family = Family {

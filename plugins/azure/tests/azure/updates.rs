@@ -13,6 +13,11 @@ fn retag(path: &str) -> Value {
     resource(path, json!({"tags": {"new": "2"}}))
 }
 
+/// A change that takes a write of the resource itself.
+fn resize(path: &str) -> Value {
+    resource(path, json!({"tags": {"new": "2"}, "properties": {"flowTimeoutInMinutes": 5}}))
+}
+
 fn with(mut resource: Value, key: &str, value: Value) -> String {
     resource[key] = value;
     manifest([resource])
@@ -31,8 +36,9 @@ fn a_put_keeps_the_subnets_tags_and_settings_that_are_not_mentioned() {
     put(&lab, NETWORK, &body);
     let mut expected = lab.sim.store();
     expected[id(NETWORK).to_lowercase()]["tags"]["new"] = "2".into();
+    expected[id(NETWORK).to_lowercase()]["properties"]["flowTimeoutInMinutes"] = 5.into();
 
-    let applied = lab.converge(&manifest([retag(NETWORK)]));
+    let applied = lab.converge(&manifest([resize(NETWORK)]));
     assert_eq!(lab.sim.store(), expected);
     let sent = &first(&applied)["requests"][0]["body"];
     assert_eq!((sent.get("etag"), sent["properties"].get("provisioningState")), (None, None));
@@ -71,7 +77,7 @@ fn a_put_keeps_the_rules_of_a_security_group_and_their_other_settings() {
     put(&lab, guard, &located(rules(rule)));
     let held = || stored(&lab, &format!("{guard}/securityRules/web"))["properties"].take();
     let mut expected = held();
-    lab.converge(&manifest([retag(guard)]));
+    lab.converge(&manifest([resize(guard)]));
     assert_eq!(held(), expected);
 
     lab.converge(&want(guard, located(rules(json!({"destinationPortRanges": ["443", "80"]})))));
@@ -88,9 +94,10 @@ fn a_patch_sends_only_the_change_with_the_tags_merged() {
     let created = lab.converge(&with(resource, "method", json!("PATCH")));
     assert_eq!(first(&created)["requests"][0]["method"], "PUT");
 
-    let applied = lab.converge(&with(retag(WIDGET), "method", json!("PATCH")));
+    let applied = lab.converge(&with(resize(WIDGET), "method", json!("PATCH")));
     let tags = json!({"old": "1", "new": "2"});
-    let request = json!({"method": "PATCH", "uri": uri(WIDGET), "body": {"tags": tags}});
+    let body = json!({"tags": tags, "properties": {"flowTimeoutInMinutes": 5}});
+    let request = json!({"method": "PATCH", "uri": uri(WIDGET), "body": body});
     assert_eq!(first(&applied)["requests"], json!([request]));
     assert_eq!(stored(&lab, WIDGET)["tags"], tags);
 }
@@ -109,7 +116,7 @@ fn a_patch_that_azure_would_ignore_is_warned_of() {
 fn after_a_412_the_other_writers_change_is_kept() {
     let lab = lab_with("concurrent-edit=1");
     put(&lab, NETWORK, &network());
-    lab.converge(&manifest([retag(NETWORK)]));
+    lab.converge(&manifest([resize(NETWORK)]));
     assert_eq!(statuses(&lab, "PUT"), [412, 200]);
     assert_eq!(stored(&lab, NETWORK)["tags"], json!({"edited-by": "someone-else", "new": "2"}));
 }
@@ -118,7 +125,9 @@ fn after_a_412_the_other_writers_change_is_kept() {
 fn after_a_412_a_change_that_was_not_approved_is_not_made() {
     let lab = lab_with("concurrent-edit=1");
     put(&lab, NETWORK, &network());
-    let applied = lab.apply(&want(NETWORK, json!({"tags": {"edited-by": "me"}})));
+    let mut change = resize(NETWORK);
+    change["config"]["tags"] = json!({"edited-by": "me"});
+    let applied = lab.apply(&manifest([change]));
     assert_error(&applied, "since the plan");
     assert_eq!(stored(&lab, NETWORK)["tags"]["edited-by"], "someone-else");
 }
@@ -146,10 +155,10 @@ fn a_secret_entry_without_its_value_stops_an_update_until_it_is_supplied() {
     let (kept, dropped) =
         (json!({"name": "kept", "value": "hush"}), json!({"name": "dropped", "value": "shush"}));
     put(&lab, APP, &secrets(json!([kept, dropped])));
-    assert_error(&lab.apply(&manifest([retag(APP)])), "/properties/configuration/secrets[kept]");
+    assert_error(&lab.apply(&manifest([resize(APP)])), "/properties/configuration/secrets[kept]");
     assert!(statuses(&lab, "PUT").is_empty());
 
-    lab.converge(&with(retag(APP), "method", json!("PATCH")));
+    lab.converge(&with(resize(APP), "method", json!("PATCH")));
     lab.converge(&want(APP, secrets(json!([kept]))));
     assert_eq!(stored(&lab, APP)["properties"]["configuration"]["secrets"], json!([kept]));
 }
@@ -159,7 +168,7 @@ fn empty_fields_do_not_disguise_a_secret_entry() {
     let secrets = json!([{"name": "a", "keyVaultUrl": "", "identity": ""}]);
     let live = located(json!({"configuration": {"secrets": secrets}}));
     let lab = Mock::replying(vec![reply(200, live)]).lab::<Azure>();
-    assert_error(&lab.plan(&manifest([retag(APP)])), "secrets[a]");
+    assert_error(&lab.plan(&manifest([resize(APP)])), "secrets[a]");
 }
 
 #[test]
@@ -168,13 +177,13 @@ fn a_mask_is_never_sent_back_even_when_the_risk_is_allowed() {
     let backup = json!({"rdb-storage-connection-string": "AccountName=a;AccountKey=hush"});
     put(&lab, CACHE, &located(json!({"redisConfiguration": backup})));
     let path = "/properties/redisConfiguration/rdb-storage-connection-string";
-    assert_error(&lab.plan(&manifest([retag(CACHE)])), path);
+    assert_error(&lab.plan(&manifest([resize(CACHE)])), path);
 
-    let mut supplied = retag(CACHE);
-    supplied["config"]["properties"] = json!({"redisConfiguration": backup});
+    let mut supplied = resize(CACHE);
+    supplied["config"]["properties"]["redisConfiguration"] = backup;
     assert_eq!(first(&lab.plan(&manifest([supplied])))["action"], "update");
 
-    let applied = lab.converge(&with(retag(CACHE), "options", json!({"allow_secret_loss": true})));
+    let applied = lab.converge(&with(resize(CACHE), "options", json!({"allow_secret_loss": true})));
     assert!(warning(&applied, "secret-at-risk").contains(path));
     assert!(!stored(&lab, CACHE).to_string().contains("[key hidden]"));
 }
@@ -184,8 +193,22 @@ fn a_wildcard_is_not_taken_for_a_mask() {
     let lab = lab();
     let with_value = |value| located(json!({"links": [{"name": "a", "key": value}]}));
     put(&lab, WIDGET, &with_value("********"));
-    assert_error(&lab.plan(&manifest([retag(WIDGET)])), "/properties/links[a]/key");
+    assert_error(&lab.plan(&manifest([resize(WIDGET)])), "/properties/links[a]/key");
     put(&lab, WIDGET, &with_value("*"));
-    lab.converge(&manifest([retag(WIDGET)]));
+    lab.converge(&manifest([resize(WIDGET)]));
     assert_eq!(stored(&lab, WIDGET)["properties"]["links"][0]["key"], "*");
+}
+
+#[test]
+fn tags_alone_are_merged_so_that_another_writers_tag_stays() {
+    let lab = lab_with("concurrent-edit=1");
+    let mut live = located(json!({}));
+    live["tags"] = json!({"old": "1", "kept": "1"});
+    put(&lab, WIDGET, &live);
+    let applied = lab.converge(&with(retag(WIDGET), "remove", json!(["/tags/old"])));
+    let operations = first(&applied)["requests"].as_array().unwrap().iter();
+    let operations: Vec<_> = operations.map(|it| &it["body"]["operation"]).collect();
+    assert_eq!(operations, ["Delete", "Merge"]);
+    let tags = json!({"kept": "1", "edited-by": "someone-else", "new": "2"});
+    assert_eq!(stored(&lab, WIDGET)["tags"], tags);
 }

@@ -254,7 +254,7 @@ fn a_write_follows_a_read_of_its_own_and_is_read_back_in_bulk() {
 }
 
 #[test]
-fn a_prune_reads_a_stray_once_and_lists_only_where_references_lead() {
+fn a_prune_reads_a_stray_once_and_spares_what_is_used_from_outside_its_scope() {
     let lab = with_pools(0..1);
     by_hand(&lab, "POST", "ltm/node", json!({"name": "192.0.2.99"}));
     let server = json!({"name": "v", "destination": "203.0.113.1:80", "pool": name(0)});
@@ -269,7 +269,6 @@ fn a_prune_reads_a_stray_once_and_lists_only_where_references_lead() {
     assert_eq!(plan["unmanaged"].as_array().unwrap().len(), 2);
     let requests = sent(&lab);
     assert_eq!(count(&requests, "GET /mgmt/tm/ltm/node/~Common~192.0.2.99"), 1);
-    assert!(requests.len() < 30 && count(&requests, "GET /mgmt/tm/net") == 0, "{requests:#?}");
 }
 
 #[test]

@@ -8,9 +8,9 @@ use super::client::{Client, IfLost};
 use super::refusal::Refusal;
 use super::{read, restarts};
 use crate::context::Context;
-use crate::path::Path;
+use crate::path::{Path, Step};
 use crate::tenant::{self, Progress, Settings};
-use crate::{order, write};
+use crate::{order, snmp, write};
 
 pub(super) struct Writer<'w> {
     pub client: &'w Client,
@@ -48,6 +48,10 @@ impl Writer<'_> {
                 &request.uri,
                 request.body.clone(),
             )]);
+        }
+        // The entry that is in the way may be this write's own, from a try that got no reply.
+        if refusal.fails_precondition() && self.may_have_written {
+            self.wait_for_tenants(request)?;
         }
         if refusal.breaks_reference() && request.method == "PUT" && self.is_update() {
             let live = read::document(self.client, &path)?;
@@ -178,7 +182,13 @@ fn restarted(requests: &[Request]) -> Result<Vec<String>> {
 }
 
 fn deletes_referable(request: &Request) -> bool {
-    request.method == "DELETE" && Path::parse(&request.uri).is_ok_and(|it| order::is_referable(&it))
+    let Ok(path) = Path::parse(&request.uri) else { return false };
+    match &*request.method {
+        "DELETE" => order::is_referable(&path),
+        // A community is removed by a PUT of the others, which keeps its name out of the URI.
+        "PUT" => path.join(Step::member("community")).is(snmp::COMMUNITIES),
+        _ => false,
+    }
 }
 
 fn tenants(request: &Request) -> Result<impl Iterator<Item = String>> {

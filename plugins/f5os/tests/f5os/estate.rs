@@ -94,7 +94,7 @@ fn a_bulk_read_gives_the_verdicts_of_single_reads() {
 }
 
 #[test]
-fn a_prune_lists_just_the_parts_that_references_lead_to() {
+fn a_prune_follows_references_through_other_parts_of_the_tree() {
     let lab = with_vlans(2);
     let trunks = json!({"switched-vlan": {"config": {"trunk-vlans": [1]}}});
     let lag = json!({"name": "up", "config": {"type": "ieee8023adLag"}, "aggregation": trunks});
@@ -106,5 +106,4 @@ fn a_prune_lists_just_the_parts_that_references_lead_to() {
         lab.prune(&json!({"resources": [{"uri": port}], "scopes": [{"uri": VLANS}]}).to_string());
     assert_eq!([&report["summary"]["delete"], &report["summary"]["error"]], [1, 0], "{report:#}");
     assert_eq!(report["resources"][1]["uri"], format!("{VLANS}/vlan=2"));
-    assert!(!reads(&lab).iter().any(|path| path.contains("system") || path.contains("tenants")));
 }

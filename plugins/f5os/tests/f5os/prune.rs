@@ -5,19 +5,19 @@ use serde_json::json;
 use crate::{EXAMPLE, INTERFACES, SNMP, SYSTEM, VLANS, lab, live, seed, with_example};
 
 #[test]
-fn strays_go_and_the_example_and_the_factory_stay() {
+fn strays_go_and_the_example_the_factory_and_communities_stay() {
     let lab = with_example();
+    let communities = json!({"communities": {"community": [{"name": "stray-password"}]}});
+    seed(&lab, "PATCH", SNMP, json!({"snmp": communities}));
     let before = lab.sim.store();
     seed(&lab, "PUT", &format!("{VLANS}/vlan=7"), json!({"vlan": [{"vlan-id": 7}]}));
     let trunks = json!({"switched-vlan": {"config": {"trunk-vlans": [7]}}});
     let lag = json!({"name": "old", "config": {"type": "ieee8023adLag"}, "aggregation": trunks});
     seed(&lab, "PUT", &format!("{INTERFACES}/interface=old"), json!({"interface": [lag]}));
-    let communities = json!({"communities": {"community": [{"name": "stray-password"}]}});
-    seed(&lab, "PATCH", SNMP, json!({"snmp": communities}));
 
     let text = format!("{EXAMPLE}\nscopes: [{{uri: /data}}]");
     let plan = lab.plan(&text);
-    assert_eq!(plan["unmanaged"].as_array().unwrap().len(), 3, "{:#}", plan["unmanaged"]);
+    assert_eq!(plan["unmanaged"].as_array().unwrap().len(), 2, "{:#}", plan["unmanaged"]);
     let report = lab.prune(&text);
     assert_eq!(lab.sim.store(), before, "{report:#}");
     assert!(!json!([plan, report]).to_string().contains("stray-password"));
@@ -58,7 +58,7 @@ fn a_key_inside_a_managed_resource_comes_first_and_stays_while_in_use() {
 }
 
 #[test]
-fn a_managed_lag_keeps_its_lacp_entry_and_an_unmanaged_one_does_not() {
+fn a_lag_that_stays_keeps_its_lacp_entry_even_if_it_is_not_managed() {
     let lab = lab(&[]);
     let lag = |name| json!({"kind": "lag", "params": {"name": name, "lag_type": "lacp"}});
     let lacp = |name| json!({"kind": "lacp", "params": {"lag": name, "mode": "active"}});
@@ -66,5 +66,8 @@ fn a_managed_lag_keeps_its_lacp_entry_and_an_unmanaged_one_does_not() {
     let scope = "/data/openconfig-lacp:lacp";
     lab.prune(&json!({"resources": [lag("kept")], "scopes": [{"uri": scope}]}).to_string());
     let is_there = |name| !live(&lab, &format!("{scope}/interfaces/interface={name}")).is_null();
+    assert_eq!(["kept", "old"].map(is_there), [true, true]);
+
+    lab.prune(&json!({"resources": [lag("kept")], "scopes": [{"uri": "/data"}]}).to_string());
     assert_eq!(["kept", "old"].map(is_there), [true, false]);
 }

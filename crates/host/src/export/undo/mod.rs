@@ -76,7 +76,7 @@ impl Undo {
         self.losses.retain(|(entry, _)| may_be_made(*entry));
         // A write that is in doubt may yet land, so what it has left so far says nothing.
         let made: Vec<_> = self.reversals.iter_mut().filter(|it| is_made(it.entry)).collect();
-        reversal::record_what_is_left(run, made);
+        reversal::record_what_is_left(run, &planned.steps, made);
     }
 
     pub(crate) fn export(&self, run: &Run<'_>) -> Export {

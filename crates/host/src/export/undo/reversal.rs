@@ -8,7 +8,7 @@ use trueup_sdk::{Action, Declared};
 
 use crate::connect::{Reading, Run};
 use crate::manifest::{Entry, EntryId, Left, Resource, TargetId, Undoes, loose_path};
-use crate::plan::{Depth, Intent, Step, Subject, assess, describe};
+use crate::plan::{Depth, Intent, State, Step, Steps, Subject, assess, describe};
 
 pub(super) struct Reversal {
     pub entry: EntryId,
@@ -120,9 +120,9 @@ fn telling(keys: Value) -> Map<String, Value> {
     keys
 }
 
-/// Replaces what each write wanted with what it is seen to have left. One that cannot be read
-/// keeps the former.
-pub(super) fn record_what_is_left(run: &Run<'_>, reversals: Vec<&mut Reversal>) {
+/// Replaces what each write wanted with what it is seen to have left. One that cannot be read, or
+/// that someone has changed since it was confirmed, keeps the former.
+pub(super) fn record_what_is_left(run: &Run<'_>, steps: &Steps, reversals: Vec<&mut Reversal>) {
     let mut readable = Vec::new();
     for reversal in reversals {
         let target = run.entries[reversal.entry].target;
@@ -131,11 +131,17 @@ pub(super) fn record_what_is_left(run: &Run<'_>, reversals: Vec<&mut Reversal>) 
         }
     }
     let reads: Vec<_> = readable.iter().map(|(_, target, resource)| (*target, resource)).collect();
-    let steps = run.read_all(&reads, |at, reading| {
-        assess(run.subject(reads[at].0, reads[at].1), &reading, Depth::Steps).step
+    let found = run.read_all(&reads, |at, reading| {
+        let (entry, (target, undoing)) = (readable[at].0.entry, reads[at]);
+        let applied = run.subject(target, &run.entries[entry].resource);
+        let is_confirmed = matches!(steps[entry].state, State::Confirmed);
+        if is_confirmed && assess(applied, &reading, Depth::ReadBack).step.intent != Intent::Keep {
+            return None;
+        }
+        left(assess(run.subject(target, undoing), &reading, Depth::Steps).step)
     });
-    for ((reversal, ..), step) in readable.into_iter().zip(steps) {
-        let Some(mut left) = left(step) else { continue };
+    for ((reversal, ..), left) in readable.into_iter().zip(found) {
+        let Some(mut left) = left else { continue };
         for Left { path, value } in &mut left {
             run.manifest.secrets.hide(path);
             run.manifest.secrets.hide_in(value);

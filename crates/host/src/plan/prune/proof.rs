@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::json;
-use trueup_sdk::Listed;
+use trueup_sdk::{Listed, Origin};
 
 use super::names::{self, Names, Text, last_name};
 use super::spared::Spared;
 use super::strays::Strays;
 use super::{Claim, Found};
 use crate::connect::Reading;
-use crate::manifest::{Keep, Resource, TargetId};
+use crate::manifest::{Keep, Resource, TargetId, loose_path};
 use crate::plan::{Depth, Intent, Step, assess};
 
 pub(super) enum Verdict {
@@ -24,6 +24,8 @@ struct Candidate {
     names: Vec<String>,
     /// What it would keep alive, if it were spared.
     uses: Uses,
+    /// The user's resources that would go with it, and that stay if it does.
+    inside: Vec<Found>,
 }
 
 #[derive(Default)]
@@ -36,6 +38,8 @@ struct Proof<'p> {
     claim: &'p Claim<'p>,
     strays: &'p [Found],
     by_id: HashMap<&'p str, usize>,
+    /// For the loose path of each resource that would go with a stray, that stray.
+    by_content: HashMap<String, usize>,
     candidates: Vec<Candidate>,
     names: Names,
     spared: Spared,
@@ -53,7 +57,7 @@ pub(super) fn judge(
 ) -> Result<Vec<Verdict>, String> {
     let candidates = read_candidates(claim, strays)?;
     let mut proof = Proof::new(claim, strays, candidates);
-    proof.search_what_stays().map_err(|error| {
+    proof.search_what_stays(&strays.listings).map_err(|error| {
         format!("nothing is pruned, because what is in use is unknown: {error}")
     })?;
     let verdicts: Vec<_> = proof.candidates.into_iter().map(|it| it.verdict).collect();
@@ -85,7 +89,7 @@ fn read_candidates(claim: &Claim<'_>, strays: &Strays<'_>) -> Result<Vec<Candida
             Some(reason) => Verdict::Spare(reason),
             None => Verdict::Delete(step),
         };
-        Ok(Candidate { verdict, names, uses })
+        Ok(Candidate { verdict, names, uses, inside: Vec::new() })
     };
     let candidates = claim.run.read_all(&reads, |at, reading| {
         let uri = &reads[at].1.uri;
@@ -142,17 +146,28 @@ fn may_mean(pattern: &str, id: &str) -> bool {
         _ => 2,
     };
     let is_a_start = pattern.ends_with('*') && !written.is_empty() && name.starts_with(&written);
-    is_a_start || strsim::damerau_levenshtein(&written, &name) <= slips
+    // Names that differ in a number are siblings, not slips.
+    let digits = |text: &str| text.replace(|it: char| !it.is_ascii_digit(), "");
+    is_a_start
+        || digits(&written) == digits(&name)
+            && strsim::damerau_levenshtein(&written, &name) <= slips
 }
 
 impl<'p> Proof<'p> {
     fn new(claim: &'p Claim<'p>, strays: &'p Strays<'_>, candidates: Vec<Candidate>) -> Self {
         let mut names = Names::default();
-        let mut pending = Vec::new();
+        let (mut pending, mut by_content) = (Vec::new(), HashMap::new());
         for (at, candidate) in candidates.iter().enumerate() {
             names.add(at, strays.found[at].id(), &candidate.names);
-            if matches!(candidate.verdict, Verdict::Spare(_)) {
+            let Verdict::Delete(step) = &candidate.verdict else {
                 pending.push(at);
+                continue;
+            };
+            for path in
+                step.findings.losses.iter().flat_map(|it| &it.contents).map(|it| loose_path(it))
+            {
+                names.add(at, &path, &[]);
+                by_content.insert(path, at);
             }
         }
         let managed = claim.managed.iter().map(|it| &claim.run.entries[*it].resource.location.id);
@@ -160,6 +175,7 @@ impl<'p> Proof<'p> {
             claim,
             strays: &strays.found,
             by_id: strays.found.iter().map(|it| &**it.id()).zip(0..).collect(),
+            by_content,
             candidates,
             names,
             spared: strays.spared.clone(),
@@ -168,7 +184,7 @@ impl<'p> Proof<'p> {
         }
     }
 
-    fn search_what_stays(&mut self) -> Result<(), String> {
+    fn search_what_stays(&mut self, listings: &[(TargetId, Vec<Listed>)]) -> Result<(), String> {
         let (claim, run) = (self.claim, self.claim.run);
         for wanted in claim.wanted() {
             let Some(config) = &wanted.config else { continue };
@@ -180,6 +196,9 @@ impl<'p> Proof<'p> {
             managed.filter(|it| !it.resource.is_absent).map(|it| (it.target, &*it.resource));
         self.search(&managed.collect::<Vec<_>>())?;
 
+        for (target, listed) in listings {
+            self.search_listed(*target, listed.clone())?;
+        }
         let mut scopes = BTreeMap::<_, Vec<_>>::new();
         for scope in &claim.scopes {
             scopes.entry(scope.target).or_default().push(&*scope.uri);
@@ -195,7 +214,7 @@ impl<'p> Proof<'p> {
         // A chain of references may leave even those surroundings, and come back.
         let mut asked = HashSet::new();
         loop {
-            self.spare_what_spared_strays_use();
+            self.spare_what_spared_strays_use()?;
             let unknown = self.spared.unknown().filter(|id| !self.seen.contains(*id));
             let ids: BTreeSet<_> =
                 unknown.filter(|id| asked.insert(String::clone(id))).cloned().collect();
@@ -215,11 +234,20 @@ impl<'p> Proof<'p> {
 
     fn search_listed(&mut self, target: TargetId, listed: Vec<Listed>) -> Result<(), String> {
         let mut resources = Vec::new();
-        for Listed { uri, .. } in listed {
+        for Listed { uri, origin, .. } in listed {
             let resource = self.claim.run.make_resource(target, &json!({"uri": uri}));
             let resource = resource.map_err(|error| format!("cannot read {uri}: {error}"))?;
-            if self.seen.insert(resource.location.id.clone()) {
-                resources.push(resource);
+            if !self.seen.insert(resource.location.id.clone()) {
+                continue;
+            }
+            let holder = self.by_content.get(&loose_path(&uri)).map(|at| &mut self.candidates[*at]);
+            match holder {
+                Some(Candidate { verdict: Verdict::Delete(_), inside, .. })
+                    if origin != Origin::Factory =>
+                {
+                    inside.push(Found { target, resource });
+                }
+                _ => resources.push(resource),
             }
         }
         self.search(&resources.iter().map(|it| (target, it)).collect::<Vec<_>>())
@@ -240,12 +268,15 @@ impl<'p> Proof<'p> {
         Ok(())
     }
 
-    fn spare_what_spared_strays_use(&mut self) {
+    fn spare_what_spared_strays_use(&mut self) -> Result<(), String> {
         while let Some(at) = self.pending.pop() {
             let uses = std::mem::take(&mut self.candidates[at].uses);
             let strays = self.strays;
             self.spare_used(&strays[at].resource, &uses.ids, self.names.found_in(&uses.texts));
+            let inside = std::mem::take(&mut self.candidates[at].inside);
+            self.search(&inside.iter().map(|it| (it.target, &it.resource)).collect::<Vec<_>>())?;
         }
+        Ok(())
     }
 
     fn spare_used(&mut self, user: &Resource, ids: &[String], mut named: BTreeSet<usize>) {

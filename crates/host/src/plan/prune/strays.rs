@@ -8,7 +8,7 @@ use trueup_sdk::{ErrorKind, Listed, Origin};
 use super::spared::Spared;
 use super::{Claim, Found};
 use crate::connect::{Note, parallel};
-use crate::manifest::{Keep, Scope, overlaps};
+use crate::manifest::{Keep, Scope, TargetId, overlaps};
 use crate::plan::Intent;
 
 /// The user's resources in an origin's scopes that nothing in the manifest accounts for.
@@ -17,6 +17,8 @@ pub(super) struct Strays<'c> {
     pub spared: Spared,
     /// The entries of `keep` that match nothing in the scopes.
     pub idle_keep: Vec<&'c Keep>,
+    /// For a prune, all that the scopes hold.
+    pub listings: Vec<(TargetId, Vec<Listed>)>,
     pub errors: Vec<Note>,
 }
 
@@ -26,6 +28,7 @@ pub(super) fn find<'c>(claim: &Claim<'c>) -> Strays<'c> {
         found: Vec::new(),
         spared: spared_by_manifest(claim),
         idle_keep: claim.keep.clone(),
+        listings: Vec::new(),
         errors: Vec::new(),
     };
     let readers = run.target(claim.origin).readers;
@@ -98,6 +101,9 @@ impl Strays<'_> {
         let absent = |uri: &str| run.make_resource(target, &json!({"uri": uri, "state": "absent"}));
         if let Ok(itself) = absent(&scope.uri) {
             self.spared.account_for(itself.location.id);
+        }
+        if run.options.prune.is_some() {
+            self.listings.push((target, listed.clone()));
         }
         for Listed { uri, origin, .. } in listed {
             let resource = match origin {

@@ -184,6 +184,11 @@ impl Seed<'_> {
                 "astray: an undo changed another device"
             );
             self.is_unsaved = is_unsaved;
+            // From now on nobody watches it.
+            self.world.sim.intercept(|mut held| {
+                held.serve();
+                held.answer();
+            });
             if let Some(peer) = &mut self.peer {
                 std::mem::swap(&mut self.world.has_twin, &mut peer.has_twin);
                 std::mem::swap(&mut self.world, peer);

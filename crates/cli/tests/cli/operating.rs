@@ -149,11 +149,11 @@ fn a_plan_saved_in_format_1_opens_and_a_newer_one_is_refused() {
     );
     assert!(
         folder
-            .file("plan.json", saved(2))
+            .file("plan.json", saved(3))
             .run("apply plan.json --yes")
             .exits(2)
             .err
-            .contains("format 2 is not known")
+            .contains("format 3 is not known")
     );
     assert_eq!(
         folder.file("plan.json", saved(1)).run("apply plan.json --yes").exits(0).last_line(),

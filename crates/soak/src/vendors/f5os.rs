@@ -64,23 +64,35 @@ const VLANS: Family = Family {
     ..FAMILY
 };
 
-/// A write may spell out a default of a LAG, which changes nothing.
+/// A write may spell out a default, which changes nothing.
 fn without_defaults(mut store: Value) -> Value {
+    const INTERFACES: &str = "/openconfig-interfaces:interfaces/interface";
+    const SERVERS: &str = "/openconfig-system:system/ntp/servers/server";
+    const TENANTS: &str = "/f5-tenants:tenants/tenant";
     let defaults = [
-        ("/config", "enabled", json!(true)),
-        ("/hold-time/config", "up", json!(0)),
-        ("/hold-time/config", "down", json!(0)),
+        (INTERFACES, "/config", json!({"enabled": true})),
+        (INTERFACES, "/hold-time/config", json!({"up": 0, "down": 0})),
         (
+            INTERFACES,
             "/openconfig-if-aggregate:aggregation/config",
-            "f5-if-aggregate:distribution-hash",
-            json!("src-dst-ipport"),
+            json!({"f5-if-aggregate:distribution-hash": "src-dst-ipport"}),
         ),
+        (
+            SERVERS,
+            "/config",
+            json!({"port": 123, "version": 4, "association-type": "SERVER", "iburst": false, "prefer": false}),
+        ),
+        (
+            TENANTS,
+            "/config",
+            json!({"type": "BIG-IP", "dag-ipv6-prefix-length": 128, "tenant-auth-support": "disabled"}),
+        ),
+        (TENANTS, "/config/appliance-mode", json!({"enabled": false})),
     ];
-    let interfaces = store["openconfig-interfaces:interfaces"]["interface"].as_array_mut();
-    for interface in interfaces.into_iter().flatten() {
-        for (pointer, name, default) in &defaults {
-            if let Some(Value::Object(members)) = interface.pointer_mut(pointer) {
-                members.retain(|found, value| found != name || value != default);
+    for (list, pointer, defaults) in defaults {
+        for entry in store.pointer_mut(list).and_then(Value::as_array_mut).into_iter().flatten() {
+            if let Some(Value::Object(members)) = entry.pointer_mut(pointer) {
+                members.retain(|name, value| defaults[name] != *value);
             }
         }
     }

@@ -5,7 +5,7 @@
 #[path = "../../crates/host/src/text.rs"]
 mod text;
 #[allow(dead_code)]
-#[path = "../../crates/host/src/written/yaml.rs"]
+#[path = "../../crates/host/src/export/yaml.rs"]
 mod written;
 
 use serde_json::Value;

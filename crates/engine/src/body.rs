@@ -13,6 +13,7 @@ use crate::members::Names;
 use crate::rules::Place;
 use crate::rules::fact::Unmentioned;
 use crate::scalar::{Comparison, spelled_boolean};
+use crate::shapes::Hint;
 
 /// What an update's body holds. Which one is right depends on how the API treats it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,7 +58,9 @@ impl Body {
         let form =
             if form == BodyForm::Wanted && marks.has_removals { BodyForm::Whole } else { form };
         let build = |secrets: Option<&mut Vec<String>>| {
-            Builder { marks, secrets }.value(want, root, form).unwrap_or_else(|| Map::new().into())
+            Builder { marks, secrets, hint: Hint::None }
+                .value(want, root, form)
+                .unwrap_or_else(|| Map::new().into())
         };
         Self { form, value: build(None), shown: build(Some(secrets)) }
     }
@@ -66,15 +69,20 @@ impl Body {
 struct Builder<'b> {
     marks: &'b Marks<'b>,
     secrets: Option<&'b mut Vec<String>>,
+    /// For the value that is being built, if secrets are hidden.
+    hint: Hint,
 }
 
 impl Builder<'_> {
     fn wanted(&mut self) -> Copier<'_> {
-        Copier::writable(Side::Want).hiding(self.secrets.as_deref_mut())
+        Copier::writable(Side::Want).hinted(self.hint).hiding(self.secrets.as_deref_mut())
     }
 
     fn live(&mut self) -> Copier<'_> {
-        Copier::writable(Side::Have).following(self.marks).hiding(self.secrets.as_deref_mut())
+        Copier::writable(Side::Have)
+            .following(self.marks)
+            .hinted(self.hint)
+            .hiding(self.secrets.as_deref_mut())
     }
 
     fn value(&mut self, want: Node<'_>, place: Place<'_>, form: BodyForm) -> Option<Value> {
@@ -143,12 +151,17 @@ impl Builder<'_> {
             }
             let partner = self.marks.partner(value);
             let spelling = partner.and_then(|it| live_names.get(&it.index())).unwrap_or(&name);
+            let outer = self.hint;
+            if self.secrets.is_some() {
+                self.hint = outer.of_member(name, &[Some(want), have]);
+            }
             let built = self.value(value, place.member(name), form);
+            self.hint = outer;
             members.extend(built.map(|built| ((*spelling).to_owned(), built)));
         }
         for (name, value, fields) in answered {
             if let Some(live) = self.marks.partner(value).filter(|_| form == BodyForm::Whole) {
-                self.live().copy_member(name, live, place, &mut members);
+                self.live().copy_member(name, live, (want, place), &mut members);
             }
             for (name, value) in fields {
                 let built = self.wanted().copy(Doc::from(value).root(), place.member(name));
@@ -159,7 +172,7 @@ impl Builder<'_> {
             (BodyForm::Whole, Some(have)) => {
                 let marks = self.marks;
                 for (name, value) in have.members().filter(|it| marks.fate(it.1) != Fate::Claimed) {
-                    self.live().copy_member(name, value, place, &mut members);
+                    self.live().copy_member(name, value, (have, place), &mut members);
                 }
             }
             (BodyForm::Changes, Some(have)) => self.removals(have, place, &mut members),
@@ -186,7 +199,7 @@ impl Builder<'_> {
                     self.removals(value, inner, &mut nested);
                     members.insert(name.to_owned(), nested.into());
                 }
-                Fate::Trimmed => self.live().copy_member(name, value, place, members),
+                Fate::Trimmed => self.live().copy_member(name, value, (have, place), members),
                 _ => {}
             }
         }

@@ -8,6 +8,7 @@ use crate::doc::{Node, Numbers, Shape};
 use crate::finding::HIDDEN;
 use crate::rules::Place;
 use crate::rules::fact::Secret;
+use crate::shapes::{self, Hint};
 
 pub(crate) struct Copier<'c> {
     numbers: Numbers,
@@ -15,6 +16,8 @@ pub(crate) struct Copier<'c> {
     drops_masks: bool,
     /// Hides secrets, and collects their text here.
     secrets: Option<&'c mut Vec<String>>,
+    /// For the value that is being copied.
+    hint: Hint,
     /// Leaves out the live values that these marks remove.
     marks: Option<&'c Marks<'c>>,
 }
@@ -23,7 +26,14 @@ impl<'c> Copier<'c> {
     /// Copies everything.
     pub(crate) fn plain(side: Side) -> Self {
         let numbers = if side == Side::Want { Numbers::KeepSpelling } else { Numbers::KeepValue };
-        Self { numbers, drops_read_only: false, drops_masks: false, secrets: None, marks: None }
+        Self {
+            numbers,
+            drops_read_only: false,
+            drops_masks: false,
+            secrets: None,
+            hint: Hint::None,
+            marks: None,
+        }
     }
 
     /// Copies what a write may hold.
@@ -44,6 +54,10 @@ impl<'c> Copier<'c> {
         Self { secrets, ..self }
     }
 
+    pub(crate) fn hinted(self, hint: Hint) -> Self {
+        Self { hint, ..self }
+    }
+
     pub(crate) fn following(self, marks: &'c Marks<'c>) -> Self {
         Self { marks: Some(marks), ..self }
     }
@@ -61,35 +75,54 @@ impl<'c> Copier<'c> {
         Some(match node.shape() {
             Shape::Object => {
                 let mut members = Map::new();
-                node.members()
-                    .for_each(|(name, value)| self.copy_member(name, value, place, &mut members));
+                for (name, value) in node.members() {
+                    self.copy_member(name, value, (node, place), &mut members);
+                }
                 members.into()
             }
             Shape::List => {
-                node.elements().filter_map(|it| self.copy(it, place.element())).collect()
+                // A list of scalars under a secret's name is a list of secrets.
+                let outer = self.hint;
+                if facts.secret == Secret::Scalar && outer == Hint::None {
+                    self.hint = Hint::Named;
+                }
+                let elements =
+                    node.elements().filter_map(|it| self.copy(it, place.element())).collect();
+                self.hint = outer;
+                elements
             }
             _ => match &mut self.secrets {
                 Some(secrets) if facts.secret_for(node) != Secret::No && !node.is_null() => {
                     secrets.extend((!facts.is_unset(node)).then(|| node.text().to_owned()));
                     HIDDEN.into()
                 }
-                _ => node.to_value_with(self.numbers),
+                Some(secrets) => {
+                    let hint = if facts.is_no_secret { Hint::None } else { self.hint };
+                    let hidden = shapes::hidden(node, hint, secrets);
+                    hidden.map_or_else(|| node.to_value_with(self.numbers), Value::from)
+                }
+                None => node.to_value_with(self.numbers),
             },
         })
     }
 
-    /// Adds one member of the object at `holder` to `members`, unless its name is there.
+    /// Adds one member of an object, which comes with its place, unless its name is there.
     pub(crate) fn copy_member(
         &mut self,
         name: &str,
         value: Node<'_>,
-        holder: Place<'_>,
+        (holder, place): (Node<'_>, Place<'_>),
         members: &mut Map<String, Value>,
     ) {
-        let (name, value) =
-            holder.member(name).facts().unwrap(name, value).unwrap_or((name, value));
-        if !members.contains_key(name) {
-            members.extend(self.copy(value, holder.member(name)).map(|it| (name.to_owned(), it)));
+        let (name, value) = place.member(name).facts().unwrap(name, value).unwrap_or((name, value));
+        if members.contains_key(name) {
+            return;
         }
+        let outer = self.hint;
+        if self.secrets.is_some() {
+            self.hint = outer.of_member(name, &[Some(holder)]);
+        }
+        members.extend(self.copy(value, place.member(name)).map(|it| (name.to_owned(), it)));
+        self.hint = outer;
     }
 }

@@ -11,6 +11,7 @@ use crate::path::push_name;
 use crate::rules::Place;
 use crate::rules::fact::{Key, Order, Secret};
 use crate::scalar::order_numbers;
+use crate::shapes::{self, Hint, KEEP_LIVE};
 
 /// A `config` without read-only values or secrets.
 #[derive(Debug, Clone, Default)]
@@ -21,6 +22,8 @@ pub struct Export {
     pub additions: Additions,
     /// The paths of the secrets that it leaves out.
     pub omitted: Vec<String>,
+    /// The paths of the texts in which a hole stands for a credential.
+    pub holes: Vec<String>,
 }
 
 #[derive(Default)]
@@ -32,6 +35,9 @@ pub(crate) struct Exporter {
     omitted: Vec<String>,
     /// The paths of the lists of which only the changed elements are wanted.
     divisible_lists: HashSet<String>,
+    /// For the value that is being exported.
+    hint: Hint,
+    holes: Vec<String>,
 }
 
 impl Exporter {
@@ -53,9 +59,12 @@ impl Exporter {
     fn finish(mut self, config: Option<Value>) -> Export {
         self.omitted.sort();
         self.omitted.dedup();
+        self.holes.sort();
+        self.holes.dedup();
         Export {
             config: config.unwrap_or_else(|| json!({})),
             omitted: self.omitted,
+            holes: self.holes,
             ..Export::default()
         }
     }
@@ -82,14 +91,24 @@ impl Exporter {
         match live.shape() {
             Shape::Object => self.object(live, place),
             Shape::List => self.elements(live, live.elements().collect(), place),
-            _ => Some(live.to_value_with(Numbers::KeepValue)),
+            _ => Some(self.scalar(live, facts.is_no_secret)),
         }
+    }
+
+    fn scalar(&mut self, live: Node<'_>, is_no_secret: bool) -> Value {
+        let template = match self.hint.covers(live) && !is_no_secret {
+            true => Some(KEEP_LIVE.to_owned()),
+            false => shapes::as_template(live.text()),
+        };
+        let Some(template) = template else { return live.to_value_with(Numbers::KeepValue) };
+        self.holes.push(self.path.clone());
+        template.into()
     }
 
     fn object(&mut self, live: Node<'_>, place: Place<'_>) -> Option<Value> {
         let mut members = Map::new();
         for (name, value) in live.members().filter(|(_, value)| !value.is_null()) {
-            self.add_member(name, value, place, &mut members);
+            self.add_member(name, value, (live, place), &mut members);
         }
         // One that only the service fills in says something by being there, unless empty is unset.
         let is_only_the_servers =
@@ -103,12 +122,21 @@ impl Exporter {
         &mut self,
         name: &str,
         live: Node<'_>,
-        holder: Place<'_>,
+        (object, holder): (Node<'_>, Place<'_>),
         members: &mut Map<String, Value>,
     ) {
         let (name, live) = holder.member(name).facts().unwrap(name, live).unwrap_or((name, live));
+        let outer = self.hint;
+        self.hint = outer.of_member(name, &[Some(object)]);
         let value = self.inside(name, |exporter| exporter.value(live, holder.member(name)));
+        self.hint = outer;
         members.extend(value.map(|value| (name.to_owned(), value)));
+    }
+
+    /// With a hole in its name, an element could not be paired with the live one.
+    fn is_named_by_credential(&self, element: Node<'_>) -> bool {
+        let name = element.get("name").unwrap_or(element);
+        self.hint.covers(element) || !shapes::credentials(name.text()).is_empty()
     }
 
     fn omit(&mut self) -> Option<Value> {
@@ -124,8 +152,10 @@ impl Exporter {
         place: Place<'_>,
     ) -> Option<Value> {
         let facts = place.facts();
-        if facts.secret_for(list) != Secret::No && !facts.is_unset(list)
-            || has_secret_key(list, place)
+        let is_secret = facts.secret_for(list) != Secret::No && !facts.is_unset(list);
+        if is_secret
+            || has_secret_key(&elements, place)
+            || elements.iter().any(|it| self.is_named_by_credential(*it))
         {
             return self.omit();
         }
@@ -203,17 +233,57 @@ impl Exporter {
                     }
                 }
                 (Touch::InPart(wanted), Shape::List) if is_divisible => {
-                    let old = old_elements(wanted, live, marks);
+                    let old = self.inside(name, |it| {
+                        it.old_elements(wanted, live, place.member(name), marks)
+                    });
                     if !old.is_empty() {
-                        let old =
-                            self.inside(name, |it| it.elements(live, old, place.member(name)));
-                        members.extend(old.map(|old| (name.to_owned(), old)));
+                        members.insert(name.to_owned(), old.into());
                     }
                 }
-                _ => self.add_member(name, live, place, &mut members),
+                _ => self.add_member(name, live, (have, place), &mut members),
             }
         }
         members
+    }
+
+    /// The elements of a live list that a write removes, and the parts of those that it changes.
+    fn old_elements(
+        &mut self,
+        want: Option<Node<'_>>,
+        have: Node<'_>,
+        place: Place<'_>,
+        marks: &Marks<'_>,
+    ) -> Vec<Value> {
+        let outer = self.path.len();
+        let mut old = Vec::new();
+        for wanted in want.into_iter().flat_map(one_or_many) {
+            let is_changed = *marks.outcome(wanted) == Outcome::Changed;
+            let Some(live) = marks.partner(wanted).filter(|_| is_changed) else { continue };
+            let keys = wanted.members().filter(|(_, value)| marks.is_key(*value));
+            let mut element: Map<_, _> =
+                keys.map(|(name, it)| (name.to_owned(), it.to_value())).collect();
+            self.path.push_str("[*]");
+            let changed = match element.is_empty() {
+                true => self.value(live, place.element()).and_then(|it| it.as_object().cloned()),
+                false => Some(self.old_members(Some(wanted), live, place.element(), marks)),
+            };
+            self.path.truncate(outer);
+            if let Some(changed) = changed.filter(|it| !it.is_empty()) {
+                element.extend(changed);
+                old.push(element.into());
+            }
+        }
+        for live in
+            have.elements().filter(|it| matches!(marks.fate(*it), Fate::Removed | Fate::Trimmed))
+        {
+            let lost = self.omitted.len() + self.holes.len();
+            let element = self.elements(have, vec![live], place);
+            // Put back without its secret, it would be empty.
+            if self.omitted.len() + self.holes.len() == lost || marks.fate(live) == Fate::Trimmed {
+                old.extend(element.iter().filter_map(Value::as_array).flatten().cloned());
+            }
+        }
+        old
     }
 
     fn inside<T>(&mut self, name: &str, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -232,24 +302,11 @@ enum Touch<'w> {
     InPart(Option<Node<'w>>),
 }
 
-/// The elements of a live list that a write changes or removes.
-fn old_elements<'h>(want: Option<Node<'_>>, have: Node<'h>, marks: &Marks<'_>) -> Vec<Node<'h>> {
-    let wanted = want.into_iter().flat_map(one_or_many);
-    let changed =
-        wanted.filter(|it| matches!(marks.outcome(*it), Outcome::Changed | Outcome::Value(_)));
-    let changed: HashSet<_> = changed.filter_map(|it| Some(marks.partner(it)?.index())).collect();
-    let is_touched = |element: &Node<'_>| {
-        changed.contains(&element.index())
-            || matches!(marks.fate(*element), Fate::Removed | Fate::Trimmed)
-    };
-    have.elements().filter(is_touched).collect()
-}
-
 /// Such a list's elements cannot even be named.
-fn has_secret_key(list: Node<'_>, place: Place<'_>) -> bool {
+fn has_secret_key(elements: &[Node<'_>], place: Place<'_>) -> bool {
     let is_secret = |name: &str| place.element().member(name).facts().secret != Secret::No;
     let mut scalars =
-        list.elements().flat_map(Node::members).filter(|(_, value)| !value.is_container());
+        elements.iter().flat_map(|it| it.members()).filter(|(_, value)| !value.is_container());
     scalars.any(|(name, _)| {
         is_secret(name)
             && match place.facts().key.as_deref() {

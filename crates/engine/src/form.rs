@@ -183,13 +183,47 @@ impl From<Doc> for Fragment {
 /// What may follow `${` in a placeholder.
 pub const PLACEHOLDER_SOURCES: [&str; 3] = ["env:", "file:", "var:"];
 
+/// The source that the text after a `${` is a slip away from, such as `env:` for `ENV:NAME}`.
+/// A shell's `${var:-default}` and Tcl's `${env::name}` are none.
+pub fn misspelt_source(after: &str) -> Option<&'static str> {
+    const LONGEST: usize = 14;
+    let end = after.bytes().take(LONGEST).position(|it| b":.}".contains(&it))?;
+    let (word, rest) = (after[..end].trim().to_ascii_lowercase(), &after[end..]);
+    let is_name_next = rest[1..].starts_with(|it: char| it.is_ascii_alphabetic() || it == '_');
+    if PLACEHOLDER_SOURCES.iter().any(|it| after.starts_with(it)) || !is_name_next {
+        return None;
+    }
+    let is_near = |source: &&str| {
+        let source = source.trim_end_matches(':');
+        match rest.as_bytes()[0] {
+            b':' => {
+                strsim::damerau_levenshtein(&word, source) <= 1
+                    || word == "environment" && source == "env"
+            }
+            // Terraform's `${var.name}` is common in text that is only passed on.
+            b'.' => word == "env" && source == "env",
+            _ => false,
+        }
+    };
+    PLACEHOLDER_SOURCES.into_iter().find(is_near)
+}
+
+/// Whether the text after a `${` needs its `$` doubled to be read as it stands.
+pub fn needs_escape(after: &str) -> bool {
+    PLACEHOLDER_SOURCES.iter().any(|it| after.starts_with(it)) || misspelt_source(after).is_some()
+}
+
 /// Doubles the `$` of whatever would be read as a placeholder. Names are never substituted.
 pub fn escape_placeholders(value: &mut serde_json::Value) {
     match value {
         serde_json::Value::String(text) if text.contains("${") => {
-            for source in PLACEHOLDER_SOURCES {
-                *text = text.replace(&format!("${{{source}"), &format!("$${{{source}"));
+            let mut parts = text.split("${");
+            let mut escaped = parts.next().unwrap_or_default().to_owned();
+            for after in parts {
+                escaped += if needs_escape(after) { "$${" } else { "${" };
+                escaped += after;
             }
+            *text = escaped;
         }
         serde_json::Value::Array(elements) => elements.iter_mut().for_each(escape_placeholders),
         serde_json::Value::Object(members) => members.values_mut().for_each(escape_placeholders),

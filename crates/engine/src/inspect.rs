@@ -5,13 +5,21 @@ use serde_json::Value;
 pub use crate::compare::Additions;
 use crate::copy::Copier;
 use crate::custom::Side;
-use crate::doc::Node;
+use crate::doc::{Node, Shape};
 pub use crate::export::Export;
 use crate::export::Exporter;
 pub use crate::lesson::{LEARNED, Lesson};
 use crate::path::{self, Step};
-use crate::rules::{Level, Rule};
+pub use crate::resource::{Sending, UncheckedSecret};
+use crate::rules::fact::Secret;
+use crate::rules::{Level, Place, Rule};
+use crate::shapes::Hint;
 use crate::{Engine, Options, Problem, Resource};
+
+/// Secrets by their shape.
+pub mod shapes {
+    pub use crate::shapes::*;
+}
 
 /// A rule, in the words that it was written in.
 #[derive(Debug, Clone, PartialEq)]
@@ -48,6 +56,29 @@ pub fn shown(
         let have = copy(Copier::shown(Side::Have, &mut secrets), live);
         let want = copy(Copier::plain(Side::Want).hiding(Some(&mut secrets)), resource.config);
         Ok(Shown { reply, have, want, secrets })
+    })
+}
+
+/// The texts that a resource's `config` has where a rule or a name says that a secret is.
+pub fn wanted_secrets(engine: &Engine, resource: &Resource<'_>) -> Result<Vec<String>, Problem> {
+    fn add(node: Node<'_>, place: Place<'_>, hint: Hint, texts: &mut Vec<String>) {
+        for (name, value) in node.members() {
+            add(value, place.member(name), hint.of_member(name, &[Some(node)]), texts);
+        }
+        for element in node.elements() {
+            add(element, place.element(), hint, texts);
+        }
+        let is_hinted = matches!(hint, Hint::Named | Hint::Declared) && !place.facts().is_no_secret;
+        if node.shape() == Shape::Text && (is_hinted || place.facts().secret != Secret::No) {
+            texts.push(node.text().to_owned());
+        }
+    }
+    engine.with_root(resource, None, |root, _| {
+        let mut texts = Vec::new();
+        if let Some(config) = resource.config {
+            add(config, root, Hint::None, &mut texts);
+        }
+        Ok(texts)
     })
 }
 

@@ -42,7 +42,7 @@ impl Job<'_> {
                 marks.map(|(form, marks)| Body::build(want, self.root, &marks, form, &mut secrets));
             secrets.sort_unstable();
             secrets.dedup();
-            Ok(Diff { action, findings, body, secrets })
+            Ok(Diff { action, findings, body, secrets, unchecked: walk.unchecked })
         })
     }
 
@@ -79,6 +79,8 @@ impl Job<'_> {
         walk.is_creating = is_creating;
         walk.is_explaining = options.explain;
         walk.rotates_secrets = options.rotate_secrets;
+        walk.sending = options.sending;
+        walk.allows_holes = options.allows_holes;
         walk.removes_only_named = config.is_none();
         let Some(view) = &view else {
             let findings = walk.findings(want, have)?;
@@ -91,6 +93,7 @@ impl Job<'_> {
         let mut findings = walk.findings(want, Some(view.root()))?;
         walk.visibility.stop_learning();
         if has_changes(&findings) || resource.rules.removes_by_name() {
+            walk.unchecked.clear();
             findings = Some(walk.findings(want, have)?)
                 .filter(|real| has_changes(real))
                 .unwrap_or(findings);

@@ -46,6 +46,7 @@ mod query;
 mod resource;
 mod rules;
 mod scalar;
+mod shapes;
 #[doc(hidden)]
 pub mod vocabulary;
 

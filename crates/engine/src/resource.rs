@@ -45,6 +45,34 @@ pub struct Options {
     pub force_update: bool,
     /// Count each secret that cannot be compared as a change, so that it is written.
     pub rotate_secrets: bool,
+    #[doc(hidden)]
+    pub sending: Sending,
+    /// Build a body even if a hole for a credential cannot be filled. It is only for showing.
+    #[doc(hidden)]
+    pub allows_holes: bool,
+}
+
+/// When an update holds the secrets that cannot be compared.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Sending {
+    /// If what holds them is sent whole.
+    #[default]
+    InPassing,
+    /// Always.
+    WithEachWrite,
+    /// Never.
+    OnlyToCreate,
+}
+
+/// A wanted secret that could be sent, but not compared.
+#[derive(Clone)]
+pub struct UncheckedSecret {
+    /// Where it is wanted.
+    pub path: String,
+    /// As JSON.
+    pub wanted: String,
+    /// The ciphertext that the service shows for it, if it shows any.
+    pub stored: Option<String>,
 }
 
 /// What has to happen to a resource.
@@ -70,6 +98,9 @@ pub struct Diff {
     pub body: Option<Body>,
     /// The secrets that were met, so that the caller can keep them out of its own messages.
     pub secrets: Vec<String>,
+    /// Collected if they are sent with each write.
+    #[doc(hidden)]
+    pub unchecked: Vec<UncheckedSecret>,
 }
 
 impl Diff {
@@ -79,7 +110,13 @@ impl Diff {
     }
 
     pub(crate) fn bare(action: Action) -> Self {
-        Self { action, findings: Vec::new(), body: None, secrets: Vec::new() }
+        Self {
+            action,
+            findings: Vec::new(),
+            body: None,
+            secrets: Vec::new(),
+            unchecked: Vec::new(),
+        }
     }
 }
 

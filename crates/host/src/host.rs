@@ -88,6 +88,19 @@ impl Host {
         Ok(manifest::read(self, self.sources(manifests, targets), None)?)
     }
 
+    /// As [`read_manifest`](Self::read_manifest), for a plan that only checks for drift. A
+    /// resource's secret whose variable or file is missing is not compared, and that resource
+    /// cannot be written.
+    pub fn read_manifest_to_check(
+        &self,
+        paths: &[impl AsRef<Path>],
+        targets: &[&str],
+    ) -> Result<Manifest, Error> {
+        let manifests = paths.iter().map(|path| path.as_ref().to_owned()).collect();
+        let sources = Sources { spares_secrets: true, ..self.sources(manifests, targets) };
+        Ok(manifest::read(self, sources, None)?)
+    }
+
     /// Checks a manifest that a program made: a `&serde_json::Value` or a [`Doc`].
     ///
     /// Its text is taken as it stands, so `${env:NAME}` is just text. Paths in it start at the
@@ -143,7 +156,13 @@ impl Host {
             return Err(Problem::new("there is nothing to compare").into());
         };
 
-        let subject = Subject { vendor: &vendor, resource: &resource, options, secrets: &secrets };
+        let subject = Subject {
+            vendor: &vendor,
+            resource: &resource,
+            options,
+            secrets: &secrets,
+            sent: None,
+        };
         let depth = if options.show_requests { Depth::Steps } else { Depth::Findings };
         let reading = Reading { have: Some(have), live: Live::default() };
         let step = assess(subject, &Ok(reading), depth).step;
@@ -167,7 +186,7 @@ impl Host {
 
     fn sources(&self, manifests: Vec<PathBuf>, targets: &[&str]) -> Sources {
         let targets = targets.iter().map(|pattern| (*pattern).to_owned()).collect();
-        Sources { manifests, rules: self.rule_files.clone(), targets }
+        Sources { manifests, rules: self.rule_files.clone(), targets, spares_secrets: false }
     }
 
     fn extend_rules(&mut self, rules: &Rules) -> Result<(), Error> {

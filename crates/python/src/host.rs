@@ -34,6 +34,7 @@ struct Settings {
     targets_at_once: Option<usize>,
     stop_at_failure: bool,
     keep_going: bool,
+    is_only_a_check: bool,
     forbid_deletes: bool,
 }
 
@@ -76,7 +77,7 @@ impl Host {
         approve: &Bound<'_, PyAny>,
     ) -> PyResult<(String, Option<PyErr>)> {
         let settings = Settings::parse(settings).map_err(invalid)?;
-        let manifest = py.detach(|| self.read(manifest, &settings.targets)).map_err(invalid)?;
+        let manifest = py.detach(|| self.read(manifest, &settings)).map_err(invalid)?;
         let mut options = settings.options();
         if let Some(client) = http {
             options.http = Some(Arc::new(move |outgoing| crate::http::send(&client, outgoing)));
@@ -96,10 +97,13 @@ impl Host {
 }
 
 impl Host {
-    fn read(&self, manifest: Source, targets: &[String]) -> Result<Manifest, Error> {
-        let targets: Vec<_> = targets.iter().map(String::as_str).collect();
+    fn read(&self, manifest: Source, settings: &Settings) -> Result<Manifest, Error> {
+        let targets: Vec<_> = settings.targets.iter().map(String::as_str).collect();
         match manifest {
             Source::Json(json) => self.0.manifest_from(document(json)?, &targets),
+            Source::Files(paths) if settings.is_only_a_check => {
+                self.0.read_manifest_to_check(&paths, &targets)
+            }
             Source::Files(paths) => self.0.read_manifest(&paths, &targets),
         }
     }

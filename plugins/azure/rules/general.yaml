@@ -155,19 +155,37 @@ rules:
       - "**/pfxBlob"
       - "**/secureValue"
       - "**/customData"
-      - "**/protectedSettings"
+      - "**/*authenticationKey"
+      - "**/*managementKey"
+      - "**/bitLockerKey"
       - "**/secrets[*]/value"
+      - "**/*password/value"
+      - "**/*secret/value"
+      - "**/*key/value"
+      - "**/*token/value"
+      - "**/secretInfo/value"
+      - "**/protected*[*]/value"
+      - "**/protected*[*]/content"
+    secret: scalar
+    write_only: true
+    comparison: text
+    why: Azure does not return secrets. An object of such a name holds settings.
+  - path: "**/protectedSettings"
     secret: compared
     write_only: true
     comparison: text
-    why: Azure does not return secrets.
+    why: Azure does not return an extension's protected settings.
+  - path: /properties/authOptions/*
+    unset: []
+    unmentioned: remove-from-mentioned
+    why: Each member is a way to log in, even if it is empty, and they exclude each other.
   - path: ["**/*VaultSecret", "**/tlsSettings/secret"]
     secret: false
     write_only: false
     comparison: id
     why: It points to a secret, and is none itself.
   - path: ["**/*Password", "**/*PASSWORD", "**/*Secret", "**/*SECRET", "**/*_KEY", "**/*_TOKEN", "**/*ConnectionString"]
-    secret: compared
+    secret: scalar
     why: Its name says that it is a secret, even among free-form names, where case counts.
   - path: "**"
     masks: ['\*\*\*', '\*\*\*\*', '\*\*\*\*\*', '\*\*\*\*\*\*', '\*\*\*\*\*\*\*', '\*\*\*\**\*\*\*\*', <redacted>]

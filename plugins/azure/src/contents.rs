@@ -82,13 +82,19 @@ pub(crate) fn in_body(id: &ResourceId<'_>, have: &Value) -> Vec<Notice> {
         }
     }
 
-    let resource_type = id.resource_type().to_lowercase();
-    let may_hold_data =
-        !id.own().is_child() || DATA_CHILDREN.iter().any(|it| is(it, id.own().collection));
-    let data = DATA.iter().find(|(start, _)| resource_type.starts_with(&start.to_lowercase()));
-    if may_hold_data && let Some((_, data)) = data {
+    if let Some(data) = data_of(id) {
         let message = format!("this also deletes its {data}, which no undo brings back");
         notices.push(Notice::new(Notice::DELETES_CONTENTS, message));
     }
     notices
+}
+
+pub(crate) fn data_of(id: &ResourceId<'_>) -> Option<&'static str> {
+    if id.own().is_child() && !DATA_CHILDREN.iter().any(|it| is(it, id.own().collection)) {
+        return None;
+    }
+    let resource_type = id.resource_type().to_lowercase();
+    DATA.iter()
+        .find(|(start, _)| resource_type.starts_with(&start.to_lowercase()))
+        .map(|(_, data)| *data)
 }

@@ -90,7 +90,12 @@ rules:
     updatable: false
     why: A data group's type is fixed when it is created.
 
-  - resource: [/mgmt/tm/auth/user/*, /mgmt/tm/sys/snmp/users/*, /mgmt/tm/sys/smtp-server/*]
+  - resource: /mgmt/tm/auth/user/*
+    path: /password
+    secret: compared
+    comparison: password-hash
+    why: The device returns a hash of the password, which it can be checked against.
+  - resource: [/mgmt/tm/sys/snmp/users/*, /mgmt/tm/sys/smtp-server/*]
     path: [/password, /authPassword, /privacyPassword]
     write_only: true
     why: The device returns this password only encrypted, under another name.

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
+use sha_crypt::{PasswordVerifier, ShaCrypt, password_hash};
 use trueup_sdk::{Answer, Error, Field, Result};
 
 use crate::element::{self, is_on, is_set};
@@ -12,10 +13,11 @@ use crate::syntax::monitor::MonitorRule;
 type Comparator = fn(&Field, &Scope) -> Result<Answer>;
 
 /// Each is asked only about a field in which the rules find a difference.
-pub(crate) const COMPARATORS: [(&str, Comparator); 7] = [
+pub(crate) const COMPARATORS: [(&str, Comparator); 8] = [
     ("asm-guard", |field, _| asm_guard(field)),
     ("file-content", |field, _| Ok(file_content(field))),
     ("monitor-rule", |field, scope| Ok(monitor_rule(field, scope))),
+    ("password-hash", |field, _| Ok(password_hash(field))),
     ("profiles", |field, scope| Ok(profiles(field, scope))),
     ("route-way", |field, _| Ok(route_way(field))),
     ("typed-reference", |field, scope| Ok(typed_reference(field, scope))),
@@ -26,6 +28,9 @@ pub(crate) const COMPARATORS: [(&str, Comparator); 7] = [
 pub(crate) const LONE: [&str; 4] = ["monitor-rule", "profiles", "typed-reference", "word-set"];
 
 pub(crate) const ROUTE_WAYS: [&str; 4] = ["gw", "pool", "tmInterface", "blackhole"];
+
+/// That of SHA-256 crypt with no salt. Anything shorter has been masked.
+const SHORTEST_HASH: usize = 47;
 
 /// The conditions under which F5's modules let a rule enable ASM.
 const ASM_CONDITIONS: [&str; 3] = ["httpUri", "httpHost", "tcp"];
@@ -42,6 +47,22 @@ fn asm_guard(field: &Field) -> Result<Answer> {
         ));
     }
     Ok(Answer::Default)
+}
+
+/// An account shows a salted hash of its password, to a role that may see it.
+fn password_hash(field: &Field) -> Answer {
+    let wanted = &field.want[&field.name];
+    let password = wanted.as_str().map_or_else(|| wanted.to_string(), str::to_owned);
+    let hash = field.have["encryptedPassword"].as_str().unwrap_or_default();
+    match ShaCrypt::default().verify_password(password.as_bytes(), hash) {
+        Ok(()) => Answer::Same,
+        Err(password_hash::Error::PasswordInvalid) if hash.len() >= SHORTEST_HASH => {
+            Answer::Default
+        }
+        Err(_) => Answer::NotCompared(
+            "The device shows no hash that the password can be checked against.".into(),
+        ),
+    }
 }
 
 /// New content is loaded by writing `sourcePath` again, even if that is unchanged.

@@ -28,7 +28,14 @@ pub(super) fn plan(cli: &Cli, args: &Plan) -> Outcome {
         return Err(will_not_replace(file, "is not a saved plan", "--out"));
     }
 
-    let manifest = read_manifest(&host(cli, &cli.rules)?, &args.manifests)?;
+    let host = host(cli, &cli.rules)?;
+    let is_only_a_check = args.out.is_none() && !args.validate && !args.scope.rotate_secrets;
+    let manifest = if is_only_a_check {
+        let targets: Vec<_> = args.manifests.target.iter().map(String::as_str).collect();
+        host.read_manifest_to_check(&args.manifests.paths, &targets)?
+    } else {
+        read_manifest(&host, &args.manifests)?
+    };
     let progress = Progress::new(cli.verbose);
     let mut options = live_options(&progress);
     set_detail(&mut options, &args.detail);
@@ -82,11 +89,11 @@ pub(super) fn apply(cli: &Cli, args: &Apply) -> Outcome {
     let mut plan = manifest.plan(options);
     saved.iter().for_each(|saved| plan.confine_to(saved));
     progress.clear();
-    if !plan.report().has_changes() {
-        output::report(plan.report(), cli.format, render::plan)?;
-        return Ok(Status::of(plan.report(), false, args.detail.strict));
-    }
     let would_write = plan.would_write();
+    if !plan.report().has_changes() && !would_write {
+        output::report(plan.report(), cli.format, render::plan)?;
+        return Ok(Status::of(plan.report(), falls_short(plan.report()), args.detail.strict));
+    }
     let undo = args.undo.as_deref().filter(|_| would_write);
     // The host would refuse too, but only after the question.
     if let Some(file) = undo.filter(|file| has_content(file)) {
@@ -117,7 +124,12 @@ pub(super) fn apply(cli: &Cli, args: &Apply) -> Outcome {
             .iter()
             .for_each(|rules| output::aside(&format!("\n{OFFER_TO_LEARN}\n\n{rules}"))),
     }
-    Ok(Status::of(&report, report.count_warnings(Warning::NOT_STUCK) > 0, args.detail.strict))
+    Ok(Status::of(&report, falls_short(&report), args.detail.strict))
+}
+
+/// Whether something is not as wanted after an apply, although nothing failed.
+fn falls_short(report: &Report) -> bool {
+    [Warning::NOT_STUCK, Warning::NOT_RESTORED].iter().any(|code| report.count_warnings(code) > 0)
 }
 
 /// The rules are shown because a second apply could not learn them: by then the stored values

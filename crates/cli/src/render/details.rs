@@ -30,6 +30,10 @@ pub(super) fn has_remarks(resource: &ResourceReport) -> bool {
 pub(super) fn remarks(page: &mut Page, indent: usize, resource: &ResourceReport) {
     resource.warnings.iter().for_each(|it| warning(page, indent, it));
     not_compared(page, indent, resource);
+    for paths in resource.sends_secrets.chunks(MOST_LISTED) {
+        let why = "> will be sent, as no note shows that it has been: ";
+        page.line(indent, &[(DIM, why), (PLAIN, &paths.join(", "))]);
+    }
     for learned in &resource.learned {
         equivalent(page, indent, learned, "learned rule");
     }

@@ -16,11 +16,18 @@ pub(super) fn of_plan(report: &Report) -> String {
         (summary.delete, "to delete"),
         (report.unfinished.len(), "to finish"),
     ];
+    let to_send: usize = report.resources.iter().map(|it| it.sends_secrets.len()).sum();
     let (doubts, unchanged) = (doubts(report), (summary.none, "unchanged"));
     let verdict = if report.has_changes() {
         format!("Plan: {}.{}", tally(writes.into_iter().chain([unchanged])), sentence(&doubts))
     } else if report.has_errors() {
         format!("The plan is incomplete: {}.", clauses(&doubts))
+    } else if to_send > 0 {
+        format!(
+            "Nothing differs, but {} will be sent.{}",
+            count(to_send, "secret"),
+            sentence(&doubts)
+        )
     } else if !doubts.is_empty() {
         format!("Nothing to write, but {}.", clauses(&doubts))
     } else {

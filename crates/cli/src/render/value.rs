@@ -150,7 +150,8 @@ fn line_diff(have: &str, want: &str) -> Vec<Line> {
         }));
     }
     if lines.is_empty() {
-        lines.push(remark("(only the final line break differs)".into()));
+        let what = if have == want { "a hidden credential" } else { "the final line break" };
+        lines.push(remark(format!("(only {what} differs)")));
     }
     lines
 }

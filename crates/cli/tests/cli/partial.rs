@@ -118,7 +118,11 @@ fn no_delete_forbids_a_delete_and_the_removal_of_a_member() {
     folder.make([with(json!([{"name": "192.0.2.1:80"}]))]);
     let before = simulator.store();
     for resource in [absent(&with(json!([]))), with(json!([]))] {
-        folder.wanting([resource]).run("apply . --yes --no-delete").exits(2).says("forbidden");
+        folder
+            .wanting([resource])
+            .run("apply . --yes --no-delete")
+            .exits(2)
+            .says("--no-delete forbids");
         assert_eq!(simulator.store(), before);
     }
     folder.wanting([with(json!([{"name": "192.0.2.1:80", "ratio": 2}]))]);

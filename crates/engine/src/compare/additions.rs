@@ -3,7 +3,7 @@
 use super::Walk;
 use super::marks::Additions;
 use super::trail::{At, Holders, Labels};
-use crate::doc::Node;
+use crate::doc::{Node, Shape};
 use crate::finding::HIDDEN;
 use crate::path::push_key;
 use crate::rules::fact::Unmentioned;
@@ -23,8 +23,7 @@ impl Walk<'_> {
         if !self.is_undoing() {
             return;
         }
-        let path = self.removal_path(at);
-        if self.additions().is_some_and(|it| it.divisible_lists.last() == Some(&path)) {
+        if self.has_only_noted_lists(want, at) {
             return;
         }
         let is_of_scalars = want.members().all(|(_, value)| !value.is_container());
@@ -35,6 +34,21 @@ impl Walk<'_> {
         for (name, _) in want.members().filter(|(_, value)| !value.is_null()) {
             self.mark_addition(&at.member(name, at.place.member(name), holders));
         }
+    }
+
+    /// Whether a new value is just lists, whose elements have been noted or cannot be.
+    fn has_only_noted_lists(&mut self, want: Node<'_>, at: &At<'_>) -> bool {
+        if want.shape() == Shape::Object {
+            let holders = Holders { want: Some(want), have: None };
+            let is_noted = |(name, value)| {
+                self.has_only_noted_lists(value, &at.member(name, at.place.member(name), holders))
+            };
+            return want.descendants() > 0 && want.members().all(is_noted);
+        }
+        let path = self.removal_path(at);
+        // Removing a list whole would take others' elements too, if they cannot even be told apart.
+        self.additions()
+            .is_some_and(|it| it.divisible_lists.contains(&path) || it.secret_lists.contains(&path))
     }
 
     /// Notes a new member, or a new element of a list that is merged.
@@ -57,7 +71,13 @@ impl Walk<'_> {
         let list = self.removal_path(at);
         let is_divisible = new_elements.iter().chain([&list]).all(|path| is_nameable(path));
         let is_merged = at.place.element().facts().unmentioned == Some(Unmentioned::Keep);
-        let Some(additions) = self.additions().filter(|_| is_divisible) else { return };
+        let Some(additions) = self.additions() else { return };
+        if !is_divisible {
+            if is_merged && is_nameable(&list) {
+                additions.secret_lists.push(list);
+            }
+            return;
+        }
         // The new elements of a merged list have been noted already.
         if !is_merged {
             additions.paths.extend(new_elements);

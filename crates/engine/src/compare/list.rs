@@ -175,7 +175,7 @@ impl Walk<'_> {
         let show =
             |element: Node<'_>| match key.and_then(|it| it.label(element, side, self.scalars)) {
                 Some(label) => label.into(),
-                None => self.shown(element, side, at.place.element()),
+                None => self.shown(element, side, at.place.element(), at.hint()),
             };
         elements.iter().map(show).collect()
     }

@@ -45,6 +45,8 @@ pub(crate) enum Fate {
 struct WantMark {
     partner: Option<u32>,
     is_list: bool,
+    /// It is one of the members by which its element was paired.
+    is_key: bool,
     /// A lone value is walked as a list, then as its element. This is its partner as a list.
     list_partner: Option<u32>,
     outcome: Option<Box<Outcome>>,
@@ -69,7 +71,9 @@ pub struct Additions {
     pub unnameable: Vec<String>,
     /// The changed lists that can be put back element by element.
     pub(crate) divisible_lists: Vec<String>,
-    /// Those of them that a `config` replaces whole, unless a rule keeps their other elements.
+    /// The merged lists whose new elements cannot be named, because their keys are secrets.
+    pub(crate) secret_lists: Vec<String>,
+    /// Those of the divisible lists that a `config` replaces whole, unless a rule keeps their other elements.
     pub replaced_lists: Vec<String>,
 }
 
@@ -90,6 +94,14 @@ impl<'a> Marks<'a> {
 
     pub(super) fn set_is_list(&mut self, want: Node<'_>) {
         self.of_mut(want).is_list = true;
+    }
+
+    pub(super) fn set_is_key(&mut self, want: Node<'_>) {
+        self.of_mut(want).is_key = true;
+    }
+
+    pub(crate) fn is_key(&self, want: Node<'_>) -> bool {
+        self.of(want).is_key
     }
 
     pub(super) fn set_outcome(&mut self, want: Node<'_>, outcome: Outcome) {

@@ -16,6 +16,7 @@ mod object;
 mod pairing;
 mod repeats;
 mod report;
+mod secrets;
 mod trail;
 mod uncompared;
 mod unmentioned;
@@ -34,9 +35,11 @@ use self::uncompared::Uncompared;
 use crate::custom::Side;
 use crate::doc::{Node, Shape};
 use crate::finding::Finding;
+use crate::resource::{Sending, UncheckedSecret};
 use crate::rules::fact::{Secret, Unmentioned};
 use crate::rules::{Facts, Place, Topic};
 use crate::scalar::Scalars;
+use crate::shapes::Hint;
 
 pub(crate) struct Walk<'a> {
     scalars: Scalars<'a>,
@@ -47,6 +50,9 @@ pub(crate) struct Walk<'a> {
     pub is_creating: bool,
     pub is_explaining: bool,
     pub rotates_secrets: bool,
+    pub sending: Sending,
+    pub allows_holes: bool,
+    pub unchecked: Vec<UncheckedSecret>,
     /// There is no `config`, so nothing is managed but what `remove` names.
     pub removes_only_named: bool,
     /// Differences that a write will mend.
@@ -94,6 +100,9 @@ impl<'a> Walk<'a> {
             is_creating: false,
             is_explaining: false,
             rotates_secrets: false,
+            sending: Sending::default(),
+            allows_holes: false,
+            unchecked: Vec::new(),
             removes_only_named: false,
             changes: 0,
             findings: Vec::new(),
@@ -154,7 +163,6 @@ impl<'a> Walk<'a> {
     }
 
     fn value(&mut self, want: Node<'_>, have: Option<Node<'_>>, at: &At<'_>) -> Flow {
-        let facts = at.facts();
         // A null element is a value: `[null]` is how YANG spells a flag.
         let have = have.filter(|have| !have.is_null() || at.as_element().is_some());
         if let Some(marks) = &mut self.marks {
@@ -164,11 +172,10 @@ impl<'a> Walk<'a> {
             return Ok(());
         }
         let changes = self.changes;
-        match &facts.comparator {
-            Some(name) if !have.is_some_and(|have| want.is_identical(have)) => {
-                self.by_comparator(name, want, have, at)?;
-            }
-            _ => self.by_default(want, have, at)?,
+        let is_template =
+            secrets::is_template(want) && !have.is_some_and(|it| want.is_identical(it));
+        if !(is_template && self.by_template(want, have, at)?) {
+            self.by_rules(want, have, at)?;
         }
         if self.changes > changes {
             self.mark_want(want, Outcome::Changed);
@@ -179,6 +186,16 @@ impl<'a> Walk<'a> {
             }
         }
         Ok(())
+    }
+
+    #[inline]
+    fn by_rules(&mut self, want: Node<'_>, have: Option<Node<'_>>, at: &At<'_>) -> Flow {
+        match &at.facts().comparator {
+            Some(name) if !have.is_some_and(|have| want.is_identical(have)) => {
+                self.by_comparator(name, want, have, at)
+            }
+            _ => self.by_default(want, have, at),
+        }
     }
 
     /// Deals with a value that cannot be compared as usual, and returns whether it was one.
@@ -194,7 +211,7 @@ impl<'a> Walk<'a> {
             return Err(self.fail(SET_AND_REMOVED.into(), at));
         }
         if facts.secret_for(want) != Secret::No && self.mode != Mode::Trial {
-            self.shown(want, Side::Want, at.place);
+            self.shown(want, Side::Want, at.place, Hint::None);
         }
         let (outcome, reason, why) = match Uncompared::of(want, have, at, self.is_creating) {
             None => return Ok(false),

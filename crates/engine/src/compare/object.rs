@@ -41,6 +41,9 @@ impl Walk<'_> {
                 continue;
             }
             if key.is_some_and(|key| key.has_settled(name)) {
+                if let Some(marks) = &mut self.marks {
+                    marks.set_is_key(value);
+                }
                 continue;
             }
             if let Some(from) = place.facts().read_from.as_ref().filter(|_| !is_identical) {

@@ -12,10 +12,11 @@ use super::{Flow, Mode, Stop, Walk};
 use crate::copy::Copier;
 use crate::custom::Side;
 use crate::doc::Node;
-use crate::finding::{Finding, HIDDEN, SECRET, Verdict};
+use crate::finding::{Finding, Verdict};
 use crate::rules::fact::{Unmentioned, Updatable};
 use crate::rules::{Place, Topic};
 use crate::scalar::{boolean, order_numbers};
+use crate::shapes::{self, Hint};
 
 /// Past this many, the elements in which one field was not compared are listed as `[*]`.
 const MOST_LISTED_ELEMENTS: usize = 3;
@@ -89,34 +90,6 @@ impl Walk<'_> {
         }
     }
 
-    /// A secret that cannot be compared. It is written only in passing, unless it is rotated.
-    pub(super) fn skip_secret(
-        &mut self,
-        want: Node<'_>,
-        have: Option<Node<'_>>,
-        why: Option<&Arc<str>>,
-        at: &At<'_>,
-    ) {
-        // A mask on the live side gives a secret away that no rule names.
-        self.secrets.extend((!want.is_container()).then(|| want.text().to_owned()));
-        let is_rotated = self.rotates_secrets
-            && self.mode != Mode::Trial
-            && at.facts().updatable != Updatable::No
-            && !have.is_some_and(|have| want.is_identical(have));
-        if !is_rotated {
-            return self.skip(want, Outcome::Secret { is_rotated }, SECRET, why, at);
-        }
-        self.changes += 1;
-        self.mark_want(want, Outcome::Secret { is_rotated });
-        self.record(
-            at,
-            Verdict::Changed,
-            (Some(HIDDEN.into()), Some(HIDDEN.into())),
-            "value",
-            None,
-        );
-    }
-
     /// A value that is not compared.
     pub(super) fn skip(
         &mut self,
@@ -147,6 +120,8 @@ impl Walk<'_> {
     ) {
         if self.mode == Mode::Report {
             let (path, why) = (at.path(Labels::All, self.scalars), why.map(str::to_owned));
+            // A list's key may be a URL with a signature.
+            let path = shapes::hide_credentials(&path, &mut self.secrets).unwrap_or(path);
             let is_lone_element = at.as_element().is_some() && want.is_some() != have.is_some();
             let list = at
                 .step
@@ -181,14 +156,21 @@ impl Walk<'_> {
         have: Option<Node<'_>>,
         at: &At<'_>,
     ) -> Shown {
+        let hint = at.hint();
         (
-            want.map(|want| self.shown(want, Side::Want, at.place)),
-            have.map(|have| self.shown(have, Side::Have, at.place)),
+            want.map(|want| self.shown(want, Side::Want, at.place, hint)),
+            have.map(|have| self.shown(have, Side::Have, at.place, hint)),
         )
     }
 
-    pub(super) fn shown(&mut self, node: Node<'_>, side: Side, place: Place<'_>) -> Value {
-        Copier::shown(side, &mut self.secrets).copy(node, place).unwrap_or_default()
+    pub(super) fn shown(
+        &mut self,
+        node: Node<'_>,
+        side: Side,
+        place: Place<'_>,
+        hint: Hint,
+    ) -> Value {
+        Copier::shown(side, &mut self.secrets).hinted(hint).copy(node, place).unwrap_or_default()
     }
 
     #[inline]

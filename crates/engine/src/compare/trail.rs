@@ -7,6 +7,7 @@ use crate::doc::Node;
 use crate::path::{push_key, push_name};
 use crate::rules::{Facts, Place};
 use crate::scalar::Scalars;
+use crate::shapes::Hint;
 
 #[derive(Clone, Copy)]
 pub(super) struct At<'t> {
@@ -76,6 +77,17 @@ impl<'t> At<'t> {
         match &self.step {
             Some((_, Crumb::Element(element))) => Some(element),
             _ => None,
+        }
+    }
+
+    /// What the way here says about whether the value is a secret.
+    pub(super) fn hint(&self) -> Hint {
+        match &self.step {
+            None => Hint::None,
+            Some((list, Crumb::Element(_))) => list.hint(),
+            Some((holder, Crumb::Member(name, sides))) => {
+                holder.hint().of_member(name, &[sides.want, sides.have])
+            }
         }
     }
 

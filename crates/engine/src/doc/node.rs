@@ -107,6 +107,12 @@ impl<'a> Node<'a> {
     }
 
     #[inline]
+    /// Whether its text is what a placeholder gave.
+    #[doc(hidden)]
+    pub fn is_substituted(self) -> bool {
+        self.doc().is_replaced(self.index())
+    }
+
     pub(crate) fn is_null(self) -> bool {
         self.shape() == Shape::Null
     }
@@ -143,7 +149,8 @@ impl<'a> Node<'a> {
     }
 
     /// Calls `visitor` on this value and every value inside it.
-    pub(crate) fn visit(self, visitor: &mut impl FnMut(Node<'a>)) {
+    #[doc(hidden)]
+    pub fn visit(self, visitor: &mut impl FnMut(Node<'a>)) {
         visitor(self);
         if self.is_container() {
             self.raw_members().for_each(|(_, value)| value.visit(visitor));

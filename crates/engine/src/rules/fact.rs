@@ -36,7 +36,10 @@ pub(crate) enum Fact {
 impl Fact {
     /// Whether it also holds for everything inside the value.
     pub(crate) fn is_inherited(&self) -> bool {
-        matches!(self, Self::Comparison(_) | Self::Updatable(_) | Self::Secret(_) | Self::Names(_))
+        match self {
+            Self::Secret(secret) => *secret != Secret::Scalar,
+            _ => matches!(self, Self::Comparison(_) | Self::Updatable(_) | Self::Names(_)),
+        }
     }
 
     pub(crate) fn removes(&self) -> bool {
@@ -82,6 +85,8 @@ pub(crate) enum Secret {
     Encrypted,
     /// Never shown, but compared like any other value.
     Compared,
+    /// The same, but not if it is an object, nor for what that holds.
+    Scalar,
 }
 
 /// What becomes of a live value that `want` does not mention.

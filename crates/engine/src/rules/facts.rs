@@ -17,6 +17,8 @@ pub(crate) struct Facts {
     pub read_only: ReadOnly,
     pub is_write_only: bool,
     pub secret: Secret,
+    /// A rule says so, which outweighs what its name suggests.
+    pub is_no_secret: bool,
     pub masks: Option<Arc<[Glob]>>,
     pub default: Option<Arc<Doc>>,
     pub unset: Option<Arc<Doc>>,
@@ -116,7 +118,10 @@ impl Facts {
             Fact::Updatable(it) => put(&mut self.updatable, it, Topic::Updatable),
             Fact::ReadOnly(it) => put(&mut self.read_only, it, Topic::ReadOnly),
             Fact::WriteOnly(it) => put(&mut self.is_write_only, it, Topic::WriteOnly),
-            Fact::Secret(it) => put(&mut self.secret, it, Topic::Secret),
+            Fact::Secret(it) => {
+                self.is_no_secret = it == Secret::No;
+                put(&mut self.secret, it, Topic::Secret)
+            }
             Fact::Masks(it) => put(&mut self.masks, Some(it), Topic::Masks),
             Fact::Default(it) => put(&mut self.default, Some(it), Topic::Default),
             Fact::Unset(it) => put(&mut self.unset, Some(it), Topic::Unset),
@@ -151,7 +156,11 @@ impl Facts {
 
     /// A boolean is never a secret, whatever its name.
     pub(crate) fn secret_for(&self, value: Node<'_>) -> Secret {
-        if value.shape() == Shape::Boolean { Secret::No } else { self.secret }
+        match value.shape() {
+            Shape::Boolean => Secret::No,
+            Shape::Object if self.secret == Secret::Scalar => Secret::No,
+            _ => self.secret,
+        }
     }
 
     /// Whether a reply may leave the value out. A flag that is only named like a secret is shown.

@@ -179,6 +179,7 @@ pub(crate) fn read_fact(key: &'static str, node: Node<'_>, form: &mut Form) -> O
                 ("false", Secret::No),
                 ("encrypted", Secret::Encrypted),
                 ("compared", Secret::Compared),
+                ("scalar", Secret::Scalar),
             ],
         )?),
         "masks" => {

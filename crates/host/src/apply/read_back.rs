@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use trueup_engine::inspect::UncheckedSecret;
+
 use super::write::Progress;
 use crate::Event;
 use crate::connect::Run;
 use crate::manifest::{Entry, EntryId};
-use crate::plan::{Change, Depth, Intent, Lessons, State, Step, Steps, assess};
+use crate::plan::{Assessment, Change, Depth, Intent, Lessons, State, Step, Steps, assess};
 
 /// The pauses before reading again what still differs. Some services lag behind their own writes.
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
@@ -22,15 +24,21 @@ pub(super) fn read_back(run: &Run<'_>, steps: &Steps, progress: &mut BTreeMap<En
         run.options.emit(Event::ReadingBack { done: total - unconfirmed.len(), total });
         let fresh = run.read_each(&unconfirmed, |entry, reading| {
             let Entry { target, resource, .. } = &run.entries[entry];
-            assess(run.subject(*target, resource), &reading, Depth::ReadBack).step
+            let Assessment { step, unchecked, .. } =
+                assess(run.subject(*target, resource), &reading, Depth::ReadBack);
+            (step, unchecked)
         });
         let time_left = |entry: EntryId| run.target_of(entry).settle_for.saturating_sub(waited);
-        for (entry, fresh) in std::mem::take(&mut unconfirmed).into_iter().zip(fresh) {
+        for (entry, (fresh, unchecked)) in std::mem::take(&mut unconfirmed).into_iter().zip(fresh) {
             // A read that failed is not tried again, since the plugin has done that already.
             if fresh.is_write() && !time_left(entry).is_zero() {
                 unconfirmed.push(entry);
             } else {
-                record(progress.entry(entry).or_default(), &steps[entry], fresh);
+                let progress = progress.entry(entry).or_default();
+                if progress.was_sent {
+                    note_as_sent(run, entry, &unchecked);
+                }
+                record(progress, &steps[entry], fresh);
             }
         }
         if let Some(time) = unconfirmed.iter().map(|entry| time_left(*entry).min(pause)).min() {
@@ -39,6 +47,21 @@ pub(super) fn read_back(run: &Run<'_>, steps: &Steps, progress: &mut BTreeMap<En
             waited += time;
             pause = LONGEST_PAUSE.min(pause * 2);
         }
+    }
+}
+
+/// Each write carries all the wanted secrets, or else they were noted already.
+fn note_as_sent(run: &Run<'_>, entry: EntryId, secrets: &[UncheckedSecret]) {
+    let Entry { target, resource, .. } = &run.entries[entry];
+    let session = &run.sessions[*target];
+    if let Err(error) =
+        secrets.iter().try_for_each(|it| session.sent.record(&resource.location.id, it))
+    {
+        session.note(format!(
+            "the secrets of {} will be sent again, since they cannot be noted as sent: {error}; \
+             set XDG_STATE_HOME to a folder that can be written",
+            resource.uri
+        ));
     }
 }
 

@@ -114,6 +114,12 @@ impl Writer<'_> {
 
         for tries in 1..=MOST_TRIES {
             let mut due = self.refresh(&std::mem::take(&mut batch));
+            for (entry, fresh) in &due {
+                let id = &self.run.entries[*entry].resource.location.id;
+                for secret in &fresh.unchecked {
+                    self.run.sessions[target].sent.forget(id, &secret.path);
+                }
+            }
             let writes: Vec<_> =
                 due.iter_mut().filter_map(|(_, fresh)| fresh.write.take()).collect();
             for (&(entry, _), result) in due.iter().zip(self.send(target, &writes)) {
@@ -171,6 +177,7 @@ impl Writer<'_> {
             Intent::Keep => None,
             _ if self.run.options.is_stopped() => Some(Cause::Stopped),
             Intent::Unknown(error) => Some(Cause::Unreadable(error.clone())),
+            _ if self.run.entries[entry].resource.lacks_secrets => Some(Cause::LacksSecrets),
             _ if self.is_held_delete(entry) => Some(Cause::DeleteAfterFailure),
             _ => {
                 let may_be_own = self.side_effects.may_include(&self.run.entries[entry]);

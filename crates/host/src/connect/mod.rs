@@ -3,6 +3,7 @@
 pub(crate) mod parallel;
 mod read;
 mod reminders;
+mod sent;
 mod session;
 pub(crate) mod state;
 
@@ -11,6 +12,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 pub(crate) use self::read::Reading;
+pub(crate) use self::sent::{SentSecrets, Standing};
 use self::session::Session;
 use crate::Options;
 use crate::manifest::{Entry, EntryId, Manifest, PerEntry, PerTarget, Target, TargetId};
@@ -103,7 +105,7 @@ impl<'m> Run<'m> {
         }
         notes.extend(own);
         for note in &mut notes {
-            self.manifest.secrets.hide(&mut note.message);
+            self.manifest.secrets.hide_in_message(&mut note.message);
         }
         notes
     }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use trueup_sdk::{Error, ErrorKind, HttpRequest, HttpResponse, Result};
 
+use super::SentSecrets;
 use super::reminders::Reminders;
 use crate::http::Http;
 use crate::manifest::Target;
@@ -15,6 +16,7 @@ use crate::{Event, Options};
 
 /// Connects when first used.
 pub(crate) struct Session<'m> {
+    pub sent: SentSecrets,
     target: &'m Target,
     services: Arc<TargetServices>,
     connection: OnceLock<Result<Box<dyn Connection>>>,
@@ -39,7 +41,8 @@ impl<'m> Session<'m> {
             notes: Mutex::default(),
             reminders: Reminders::new(super::state::folder_of(target, options)),
         };
-        Self { target, services: Arc::new(services), connection: OnceLock::new() }
+        let sent = SentSecrets::new(super::state::folder_of(target, options));
+        Self { sent, target, services: Arc::new(services), connection: OnceLock::new() }
     }
 
     pub(crate) fn connection(&self) -> Result<&dyn Connection> {

@@ -63,7 +63,14 @@ pub(crate) fn confine(run: &Run<'_>, planned: &mut Planned, saved: &SavedPlan) {
             continue;
         };
         let step = &mut planned.steps[entry];
-        let moved = write.moves(&saved_write(run, entry, step), saved.format);
+        let mut now = saved_write(run, entry, step);
+        if saved.format > 1 {
+            now.reduce_to_digests(&saved.salt);
+        }
+        // Notes differ from machine to machine, and so does whether a secret is sent for want of one.
+        let is_needless =
+            write.changes.is_empty() && write.action == "none" && step.intent == Intent::Keep;
+        let moved = if is_needless { Vec::new() } else { write.moves(&now, saved.format) };
         is_stale |= !moved.is_empty();
         moves.insert(entry, moved);
         step.findings.warnings.extend(write.unchecked_paths().map(not_checked));
@@ -73,6 +80,11 @@ pub(crate) fn confine(run: &Run<'_>, planned: &mut Planned, saved: &SavedPlan) {
         match moves.remove(&entry) {
             Some(moves) if is_stale && !step.has_failed() => {
                 step.state = State::Skipped(Cause::StalePlan(moves))
+            }
+            None if step.is_only_to_be_sure() => {
+                step.intent = Intent::Keep;
+                step.findings.unnoted_secrets.clear();
+                step.findings.requests.clear();
             }
             None if step.is_due() => leave_out(step),
             _ => {}

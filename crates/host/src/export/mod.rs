@@ -1,6 +1,7 @@
 //! The files that trueup writes. None holds a secret, and each is written whole or not at all.
 
 mod confine;
+mod digests;
 mod file;
 mod import;
 mod learned;

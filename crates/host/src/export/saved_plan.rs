@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use trueup_engine::inspect::shapes::hide_credentials;
 use trueup_engine::{Doc, HIDDEN, Problem};
 
+use super::digests;
 use super::file::replace_file;
 use crate::manifest::{SAVED_PLAN_MARKER as MARKER, Sources, files};
 use crate::plan::arrivals;
@@ -23,6 +25,9 @@ pub struct SavedPlan {
     #[serde(default)]
     summary: Value,
     pub(super) resources: Vec<SavedWrite>,
+    /// Makes this plan's digests its own.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(super) salt: String,
     /// The targets that were to be finished, whether or not they get a write.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) unfinished: Vec<String>,
@@ -42,7 +47,8 @@ struct Inputs {
     rotate_secrets: bool,
 }
 
-/// One write and all that it relies on, with secrets hidden.
+/// One write and all that it relies on. From format 2, bodies are saved as digests, since they
+/// hold live values that the plan does not show.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedWrite {
     pub target: String,
@@ -64,8 +70,12 @@ impl SavedPlan {
         sources: &Sources,
         options: &Options,
         report: &Report,
-        writes: Vec<SavedWrite>,
+        mut writes: Vec<SavedWrite>,
     ) -> Self {
+        let salt = digests::new_salt();
+        for write in &mut writes {
+            write.reduce_to_digests(&salt);
+        }
         let inputs = Inputs {
             folder: std::env::current_dir().unwrap_or_default(),
             manifests: sources.manifests.clone(),
@@ -81,6 +91,7 @@ impl SavedPlan {
             saved_plan: inputs,
             summary: json!(report.summary()),
             resources: writes,
+            salt,
             unfinished,
             has_errors: report.has_errors(),
         }
@@ -157,12 +168,49 @@ impl SavedPlan {
 }
 
 impl SavedWrite {
+    pub(super) fn reduce_to_digests(&mut self, salt: &str) {
+        let bodies = self.requests.iter_mut().filter_map(|request| request.get_mut("body"));
+        for body in bodies.chain([&mut self.deletes]) {
+            digests::reduce(body, salt);
+        }
+    }
+
     /// How the write that is needed `now` differs from this one; empty if it does not.
     pub(crate) fn moves(&self, now: &Self, format: u64) -> Vec<String> {
         let mut moves = Vec::new();
         find_moves("the target's url", &json!(self.url), &json!(now.url), &mut moves);
+        // That a secret has changed is told by a note, which another machine may not have.
+        let (then, now) = (self.without_secret_changes(), &now.without_secret_changes());
+        then.other_moves(now, format, moves)
+    }
+
+    fn without_new_secrets(&self, then: &Self) -> Self {
+        let mut write = self.clone();
+        for (now, then) in write.requests.iter_mut().zip(&then.requests) {
+            if let Some(body) = now["body"].as_object_mut() {
+                body.retain(|name, value| value != HIDDEN || then["body"].get(name).is_some());
+            }
+        }
+        write
+    }
+
+    fn without_secret_changes(&self) -> Self {
+        let mut write = self.clone();
+        write.changes.retain(|change| change["have"] != HIDDEN || change["want"] != HIDDEN);
+        // A write whose only reason is a secret with no note is shown as no action.
+        if write.action == "none" && !write.requests.is_empty() {
+            write.action = "update".into();
+        }
+        write
+    }
+
+    fn other_moves(&self, now: &Self, format: u64, mut moves: Vec<String>) -> Vec<String> {
         find_moves("the action", &self.action, &now.action, &mut moves);
-        if moves.is_empty() && self.changes != now.changes {
+        let mut shown_moves = Vec::new();
+        find_moves("", &json!(self.changes), &json!(now.changes), &mut shown_moves);
+        let is_as_reviewed =
+            if format == 1 { shown_moves.is_empty() } else { self.changes == now.changes };
+        if moves.is_empty() && !is_as_reviewed {
             moves.extend(self.moved_changes(now));
         }
         if moves.is_empty() {
@@ -177,6 +225,8 @@ impl SavedWrite {
             let is_now_merged = format == 1
                 && methods(self) == json!(["PUT"])
                 && now.requests.iter().all(|it| it["method"] == "PATCH");
+            // Nor does it have the secrets that each write now carries.
+            let now = &if format == 1 { now.without_new_secrets(self) } else { now.clone() };
             if !is_now_merged {
                 find_moves("the requests' methods", &methods(self), &methods(now), &mut moves);
                 for (then, now) in self.requests.iter().zip(&now.requests) {
@@ -228,7 +278,7 @@ impl SavedWrite {
 
 fn find_moves(path: &str, then: &Value, now: &Value, moves: &mut Vec<String>) {
     match (then, now) {
-        _ if then == now => {}
+        _ if then == now || is_now_hidden(then, now) => {}
         (Value::Object(before), Value::Object(after)) => {
             for name in before.keys().chain(after.keys().filter(|name| !before.contains_key(*name)))
             {
@@ -240,8 +290,17 @@ fn find_moves(path: &str, then: &Value, now: &Value, moves: &mut Vec<String>) {
                 find_moves(&format!("{path}[{position}]"), then, now, moves);
             }
         }
+        _ if digests::is_one(then) || digests::is_one(now) => {
+            moves.push(format!("{path} has changed"))
+        }
         _ => moves.push(moved(path, then, now)),
     }
+}
+
+/// A plan of format 1 has in clear some credentials that are now hidden by their shape.
+fn is_now_hidden(then: &Value, now: &Value) -> bool {
+    let (Some(then), Some(now)) = (then.as_str(), now.as_str()) else { return false };
+    now == HIDDEN || hide_credentials(then, &mut Vec::new()).is_some_and(|hidden| hidden == now)
 }
 
 fn moved(what: &str, then: &Value, now: &Value) -> String {

@@ -13,6 +13,7 @@ mod reader;
 mod resource;
 mod scope;
 mod settings;
+mod slips;
 mod substitute;
 mod target;
 mod undoes;
@@ -53,6 +54,8 @@ pub(crate) struct Sources {
     pub rules: Vec<PathBuf>,
     /// The patterns that selected its targets.
     pub targets: Vec<String>,
+    /// Whether the variables of resources' secrets may be missing.
+    pub spares_secrets: bool,
 }
 
 /// One resource on one target.

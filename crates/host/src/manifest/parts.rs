@@ -8,7 +8,7 @@ use trueup_engine::form::{self, Form, Fragment, named_members, one_or_many};
 use trueup_engine::{Doc, Node, Problem, Shape};
 
 use super::placeholder::MARKER;
-use super::substitute::{Allowance, VARIABLE_MARKER, Variables, substitute};
+use super::substitute::{Substitutions, VARIABLE_MARKER, Variables, substitute};
 use super::{files, uri};
 
 const FORMAT: u32 = 1;
@@ -23,12 +23,15 @@ const PER_TARGET: [&str; 2] = ["resources", "scopes"];
 /// The keys of such an entry that name resources.
 const URI_KEYS: [&str; 2] = ["uri", "keep"];
 
+/// And those that hold its values.
+const VALUE_KEYS: [&str; 3] = ["config", "params", "secrets"];
+
 /// One document, and the folder that its paths are relative to.
 pub(super) struct Part {
     pub root: Fragment,
     pub folder: PathBuf,
     /// Shared by all parts; `None` where nothing is substituted.
-    allowance: Option<Rc<Allowance>>,
+    substitutions: Option<Rc<Substitutions>>,
 }
 
 /// `None` if a file cannot be parsed: what it defines is then unknown, and the other files
@@ -36,6 +39,7 @@ pub(super) struct Part {
 pub(super) fn load(
     paths: &[&Path],
     is_selected: &dyn Fn(&str) -> bool,
+    substitutions: &Rc<Substitutions>,
     form: &mut Form,
 ) -> Option<Vec<Part>> {
     let files = files::expand(paths, form);
@@ -43,11 +47,11 @@ pub(super) fn load(
     if form.count() > 0 {
         return None;
     }
-    let (mut parts, allowance) = (Vec::new(), Rc::default());
+    let mut parts = Vec::new();
     for (file, docs) in files.iter().zip(docs.into_iter().flatten()) {
         for doc in docs {
             if doc.root().get(SAVED_PLAN_MARKER).is_none() {
-                parts.push(Part::new(doc, file, is_selected, &allowance, form));
+                parts.push(Part::new(doc, file, is_selected, substitutions, form));
             } else if paths.contains(&&**file) {
                 form.report(
                     doc.root()
@@ -78,13 +82,20 @@ impl Part {
         mut doc: Doc,
         file: &Path,
         is_selected: &dyn Fn(&str) -> bool,
-        allowance: &Rc<Allowance>,
+        substitutions: &Rc<Substitutions>,
         form: &mut Form,
     ) -> Self {
         let folder = file.parent().unwrap_or(Path::new("")).to_owned();
         form.unique_keys(doc.root());
-        substitute_in(&mut doc, |root| in_use(root, is_selected), &folder, None, allowance, form);
-        Self { root: doc.into(), folder, allowance: Some(Rc::clone(allowance)) }
+        substitute_in(
+            &mut doc,
+            |root| in_use(root, is_selected),
+            &folder,
+            None,
+            substitutions,
+            form,
+        );
+        Self { root: doc.into(), folder, substitutions: Some(Rc::clone(substitutions)) }
     }
 
     /// A document that a program made. Its text may come from anywhere, so nothing in it is
@@ -92,11 +103,11 @@ impl Part {
     pub(super) fn literal(doc: Doc, form: &mut Form) -> Self {
         form.take(form::check_limits(&doc));
         form.unique_keys(doc.root());
-        Self { root: doc.into(), folder: PathBuf::new(), allowance: None }
+        Self { root: doc.into(), folder: PathBuf::new(), substitutions: None }
     }
 
     pub(super) fn uses_variables(&self, entry: Node<'_>) -> bool {
-        self.allowance.is_some() && uses_variables(entry)
+        self.substitutions.is_some() && uses_variables(entry)
     }
 
     pub(super) fn section(&self, key: &str) -> Option<Node<'_>> {
@@ -111,8 +122,8 @@ impl Part {
         form: &mut Form,
     ) -> Fragment {
         let mut doc = form::extract(entry);
-        if let Some(allowance) = &self.allowance {
-            substitute_in(&mut doc, |it| vec![it], &self.folder, variables, allowance, form);
+        if let Some(substitutions) = &self.substitutions {
+            substitute_in(&mut doc, |it| vec![it], &self.folder, variables, substitutions, form);
         }
         doc.into()
     }
@@ -135,7 +146,7 @@ fn substitute_in(
     parts: impl Fn(Node<'_>) -> Vec<Node<'_>>,
     folder: &Path,
     variables: Option<&Variables>,
-    allowance: &Allowance,
+    substitutions: &Substitutions,
     form: &mut Form,
 ) {
     let mut uris = HashSet::new();
@@ -144,14 +155,44 @@ fn substitute_in(
         let with_placeholders = written.map(Node::text).filter(|it| it.contains(MARKER));
         uris.extend(with_placeholders.map(str::to_owned));
     }
-    form::replace_texts(doc, MARKER, parts, |node| {
-        let mut report = |problem| form.report(node.place(problem));
-        let text = substitute(node.text(), folder, variables, allowance, &mut report);
-        if uris.contains(node.text()) {
-            uri::check_substituted(node.text(), &text).unwrap_or_else(report);
-        }
-        text
-    });
+    // Only a resource's values can be secrets that a run does without, so they go by themselves.
+    let passes: &[bool] = if substitutions.spares_secrets { &[false, true] } else { &[false] };
+    for &may_be_missing in passes {
+        let chosen = pick(|root| match substitutions.spares_secrets {
+            true => parts(root).into_iter().flat_map(|it| split(it, may_be_missing)).collect(),
+            false => parts(root),
+        });
+        form::replace_texts(doc, MARKER, chosen, |node| {
+            let mut report = |problem| form.report(node.place(problem));
+            let text = substitute(
+                node.text(),
+                folder,
+                variables,
+                may_be_missing,
+                substitutions,
+                &mut report,
+            );
+            if uris.contains(node.text()) {
+                uri::check_substituted(node.text(), &text).unwrap_or_else(report);
+            }
+            text
+        });
+    }
+}
+
+/// Tells the compiler that a closure's nodes are those of its argument.
+fn pick<F: Fn(Node<'_>) -> Vec<Node<'_>>>(closure: F) -> F {
+    closure
+}
+
+/// The members of a resource that hold its values, or else all its others.
+fn split(part: Node<'_>, wants_values: bool) -> Vec<Node<'_>> {
+    let is_resource = part.get("uri").or(part.get("kind")).is_some();
+    if !is_resource {
+        return if wants_values { Vec::new() } else { vec![part] };
+    }
+    let members = part.members().filter(|(name, _)| VALUE_KEYS.contains(name) == wants_values);
+    members.map(|(_, value)| value).collect()
 }
 
 /// What is substituted at once. A target that is not selected needs no credentials.

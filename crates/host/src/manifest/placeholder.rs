@@ -1,7 +1,7 @@
 //! The syntax of `${source:name}`.
 
 use trueup_engine::Problem;
-use trueup_engine::form::PLACEHOLDER_SOURCES;
+use trueup_engine::form::{PLACEHOLDER_SOURCES, misspelt_source, needs_escape};
 
 pub(super) const MARKER: &str = "${";
 
@@ -16,7 +16,15 @@ pub(super) fn replace(
     let (mut result, mut rest) = (String::new(), text);
     while let Some((before, after)) = rest.split_once(MARKER) {
         let source = PLACEHOLDER_SOURCES.into_iter().find(|source| after.starts_with(source));
-        let unescaped = before.strip_suffix('$').filter(|_| source.is_some());
+        let unescaped = before.strip_suffix('$').filter(|_| needs_escape(after));
+        if unescaped.is_none()
+            && let Some(meant) = misspelt_source(after)
+        {
+            let problem = Problem::new(format!(
+                "this is nearly a placeholder; did you mean `${{{meant}NAME}}`?"
+            ));
+            return Err(problem.help("if it is plain text, start it with `$${`"));
+        }
         result += unescaped.unwrap_or(before);
         let Some(source) = source.filter(|_| unescaped.is_none()) else {
             result += MARKER;

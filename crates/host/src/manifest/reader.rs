@@ -12,6 +12,7 @@ use trueup_engine::{Doc, Glob, Kind, Problem, Problems};
 use super::fleet::Fleet;
 use super::parts::{self, Part, definitions, listed};
 use super::resource::{self, Resource};
+use super::substitute::Substitutions;
 use super::{
     Bystander, Entry, EntryId, Manifest, PerEntry, PerTarget, Scope, Sources, TargetId, bystanders,
     files, links, overlap, scope,
@@ -32,9 +33,10 @@ pub(crate) fn read(host: &Host, sources: Sources, made: Option<Doc>) -> Result<M
     let globs: Vec<_> = sources.targets.iter().map(|pattern| Glob::new(pattern)).collect();
     let is_selected = |name: &str| globs.is_empty() || globs.iter().any(|glob| glob.matches(name));
     let paths: Vec<_> = sources.manifests.iter().map(AsRef::as_ref).collect();
+    let substitutions = Rc::new(Substitutions::new(sources.spares_secrets));
     let parts = match made {
         Some(doc) => parts::load_literal(doc, &mut form),
-        None => parts::load(&paths, &is_selected, &mut form),
+        None => parts::load(&paths, &is_selected, &substitutions, &mut form),
     };
 
     let fleet =
@@ -63,6 +65,9 @@ pub(crate) fn read(host: &Host, sources: Sources, made: Option<Doc>) -> Result<M
         bystanders::refuse_deletes(&bystanders, &entries, &mut form);
     }
 
+    for secret in substitutions.secrets.take() {
+        secrets.add_by_name(&secret);
+    }
     finish(form, (), &secrets)?;
     Ok(select(fleet, entries, scopes, bystanders, secrets, sources))
 }
@@ -76,7 +81,12 @@ pub(crate) fn read_lone_resource(
 ) -> Option<Resource> {
     let Part { root, folder, .. } = match source {
         Source::File(path) => {
-            Part::new(lone_document(path, form)?, path, &|_| true, &Rc::default(), form)
+            let substitutions = Rc::default();
+            let part = Part::new(lone_document(path, form)?, path, &|_| true, &substitutions, form);
+            for secret in substitutions.secrets.take() {
+                secrets.add_by_name(&secret);
+            }
+            part
         }
         Source::Memory(doc) => Part::literal(doc, form),
     };

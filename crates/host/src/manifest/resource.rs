@@ -9,11 +9,11 @@ use trueup_engine::{Doc, Kind, Level, Node, Placements, Query, Rules, Shape, ins
 use trueup_sdk::{Address, Location};
 
 use super::settings::Layers;
-use super::{Undoes, uri};
+use super::{Undoes, slips, uri};
 use crate::secrets::Secrets;
 use crate::vendor::Vendor;
 
-pub(crate) const KEYS: [&str; 17] = [
+pub(crate) const KEYS: [&str; 18] = [
     "target",
     "id",
     "uri",
@@ -25,6 +25,7 @@ pub(crate) const KEYS: [&str; 17] = [
     "keys_ignore",
     "config_query",
     "secrets",
+    "send_secrets",
     "remove",
     "depends_on",
     "rules",
@@ -44,6 +45,9 @@ pub(crate) struct Resource {
     pub method: Option<String>,
     pub is_absent: bool,
     pub is_protected: bool,
+    pub sends_secrets_only_to_create: bool,
+    /// Whether the variable of one of its secrets is not set, so that it cannot be written.
+    pub lacks_secrets: bool,
     pub config: Option<Fragment>,
     pub placements: Placements,
     pub rules: Rules,
@@ -133,6 +137,10 @@ impl Reader<'_> {
             let problem = protect.problem("this resource is protected, and so cannot be absent");
             self.form.report(problem.help("drop `protect` if it really is to be deleted"));
         }
+        let occasions = [("when_changed", false), ("on_create", true)];
+        let only_to_create = fields
+            .get("send_secrets")
+            .and_then(|it| self.form.choice(it, "`send_secrets`", &occasions));
         let methods = [("PUT", "PUT"), ("PATCH", "PATCH")];
         let method = fields.get("method").and_then(|it| self.form.choice(it, "`method`", &methods));
         let mut rules = self.rules(fields);
@@ -172,7 +180,22 @@ impl Reader<'_> {
             let removal = fields.get("remove").filter(|_| problem.file.is_empty());
             self.form.report(removal.iter().fold(problem, |problem, it| it.place(problem)));
         }
+        let mut lacks_secrets = false;
+        if slips::may_have_any(node) {
+            // A resource whose rules fail is reported when it is compared.
+            slips::check(
+                node,
+                &inspect::wanted_secrets(&vendor.engine, &compared).unwrap_or_default(),
+                self.form,
+            );
+            node.visit(&mut |it| {
+                lacks_secrets |=
+                    it.is_substituted() && slips::missing_variables(it.text()).next().is_some()
+            });
+        }
         Some(Resource {
+            sends_secrets_only_to_create: only_to_create == Some(true),
+            lacks_secrets,
             source: source.clone(),
             uri,
             location,

@@ -1,13 +1,15 @@
 //! `${env:NAME}`, `${file:PATH}` and `${var:NAME}` in a manifest's text values.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::path::Path;
 
 use trueup_engine::Problem;
 use trueup_engine::form::{decode_text, suggest};
 
-use super::{files, placeholder};
+use trueup_engine::inspect::shapes;
+
+use super::{files, placeholder, slips};
 
 pub(super) const VARIABLE_MARKER: &str = "${var:";
 
@@ -17,8 +19,24 @@ pub(super) struct Variables {
     pub values: HashMap<String, String>,
 }
 
+/// What the substitutions of one manifest share.
+#[derive(Default)]
+pub(super) struct Substitutions {
+    allowance: Allowance,
+    /// The values of the variables that are named like secrets.
+    pub secrets: RefCell<Vec<String>>,
+    /// Whether a secret's variable may be missing.
+    pub spares_secrets: bool,
+}
+
+impl Substitutions {
+    pub(super) fn new(spares_secrets: bool) -> Self {
+        Self { spares_secrets, ..Self::default() }
+    }
+}
+
 /// What placeholders may still bring into a manifest, on all its targets together.
-pub(super) struct Allowance(Cell<Option<usize>>);
+struct Allowance(Cell<Option<usize>>);
 
 impl Allowance {
     /// A document's limit, so that no text can outgrow it.
@@ -47,23 +65,35 @@ impl Default for Allowance {
     }
 }
 
-/// A placeholder that fails is reported, and stays.
+/// A placeholder that fails is reported, and stays. With `may_be_missing`, one whose variable or
+/// file does not exist becomes a hole instead.
 pub(super) fn substitute(
     text: &str,
     folder: &Path,
     variables: Option<&Variables>,
-    allowance: &Allowance,
+    may_be_missing: bool,
+    Substitutions { allowance, secrets, .. }: &Substitutions,
     mut report: impl FnMut(Problem),
 ) -> String {
     allowance.spend(text.len(), &mut report);
     let replaced = placeholder::replace(text, |source, name| {
         let value = match source {
             _ if allowance.is_spent() => return None,
+            "env:" if may_be_missing && std::env::var_os(name).is_none() => {
+                return Some(slips::hole_for(source, name));
+            }
+            "file:" if may_be_missing && !folder.join(name).exists() => {
+                return Some(slips::hole_for(source, name));
+            }
             "env:" => environment(name),
             "file:" => file(&folder.join(name), allowance),
             _ => variable(name, variables),
         };
-        value.map_err(&mut report).ok().filter(|value| allowance.spend(value.len(), &mut report))
+        let value = value.map_err(&mut report).ok()?;
+        if slips::names_a_secret(name) && shapes::may_be_a_credential(&value) {
+            secrets.borrow_mut().push(value.clone());
+        }
+        allowance.spend(value.len(), &mut report).then_some(value)
     });
     let replaced = replaced.map_err(report).ok().filter(|_| !allowance.is_spent());
     replaced.unwrap_or_else(|| text.to_owned())
@@ -87,15 +117,15 @@ fn variable(name: &str, variables: Option<&Variables>) -> Result<String, Problem
 }
 
 fn environment(name: &str) -> Result<String, Problem> {
-    std::env::var(name).map_err(|error| {
-        let cause = if error == std::env::VarError::NotPresent {
-            "is not set"
-        } else {
-            "is not valid UTF-8"
-        };
-        Problem::new(format!("the environment variable `{name}` {cause}"))
-            .help("export it before running trueup")
+    std::env::var(name).map_err(|error| match error {
+        std::env::VarError::NotPresent => not_set(name),
+        _ => Problem::new(format!("the environment variable `{name}` is not valid UTF-8")),
     })
+}
+
+pub(super) fn not_set(name: &str) -> Problem {
+    Problem::new(format!("the environment variable `{name}` is not set"))
+        .help("export it before running trueup")
 }
 
 fn file(path: &Path, allowance: &Allowance) -> Result<String, Problem> {
@@ -129,7 +159,9 @@ mod tests {
     fn with_file(content: &str, text: &str) -> String {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("f"), content).unwrap();
-        substitute(text, folder.path(), None, &Allowance::default(), |problem| panic!("{problem}"))
+        substitute(text, folder.path(), None, false, &Substitutions::default(), |problem| {
+            panic!("{problem}")
+        })
     }
 
     #[test]

@@ -15,6 +15,9 @@ pub(crate) struct Undoes {
     pub url: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub device: Option<String>,
+    /// Where it overwrote or removed a secret, which the undo cannot bring back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unrestored: Vec<String>,
     /// What it left at each path that the undo changes, as read back.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left: Vec<Left>,

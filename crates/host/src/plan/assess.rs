@@ -1,8 +1,8 @@
 //! One resource against what is live: the engine's findings, and the plugin's requests.
 
 use serde_json::Value;
-use trueup_engine::inspect::{LEARNED, Lesson};
-use trueup_engine::{self as engine, Body, Diff, Doc, Finding, Verdict};
+use trueup_engine::inspect::{LEARNED, Lesson, Sending, UncheckedSecret, shapes};
+use trueup_engine::{self as engine, Body, Diff, Doc, Finding, HIDDEN, Verdict};
 use trueup_sdk::{self as sdk, Live, References};
 
 use super::{
@@ -10,7 +10,7 @@ use super::{
     brief, describe,
 };
 use crate::Options;
-use crate::connect::{Reading, Run};
+use crate::connect::{Reading, Run, SentSecrets, Standing};
 use crate::manifest::{Entry, EntryId, Resource, TargetId, located, make_resource};
 use crate::secrets::Secrets;
 use crate::vendor::Vendor;
@@ -32,6 +32,8 @@ pub(crate) struct Subject<'a> {
     pub options: &'a Options,
     /// Gains the secrets that the comparison meets.
     pub secrets: &'a Secrets,
+    /// `None` if there is no target.
+    pub sent: Option<&'a SentSecrets>,
 }
 
 #[derive(Default)]
@@ -41,12 +43,15 @@ pub(crate) struct Assessment {
     pub write: Option<sdk::Write>,
     /// The values of secret fields, however short. An error that follows may echo them.
     pub secrets: Secrets,
+    /// The wanted secrets that cannot be compared.
+    pub unchecked: Vec<UncheckedSecret>,
 }
 
 impl Run<'_> {
     pub(crate) fn subject<'a>(&'a self, target: TargetId, resource: &'a Resource) -> Subject<'a> {
         let vendor = &self.target(target).vendor;
-        Subject { vendor, resource, options: &self.options, secrets: &self.manifest.secrets }
+        let sent = Some(&self.sessions[target].sent);
+        Subject { vendor, resource, options: &self.options, secrets: &self.manifest.secrets, sent }
     }
 
     pub(crate) fn make_resource(&self, target: TargetId, keys: &Value) -> Result<Resource, String> {
@@ -81,7 +86,7 @@ impl Assessment {
         sent: impl IntoIterator<Item = &'a Self>,
     ) -> String {
         for assessment in sent {
-            assessment.secrets.hide(&mut message);
+            assessment.secrets.hide_in_message(&mut message);
         }
         message
     }
@@ -99,8 +104,26 @@ fn compare(
     let mut options = subject.engine_options(&location, depth);
     options.force_update = unhealthy.is_some();
     let resource = subject.engine_resource(&location);
-    let diff = subject.vendor.engine.diff(&resource, have.map(Doc::root), options);
-    let Diff { action, findings: found, body, secrets, .. } = diff.map_err(|it| it.to_string())?;
+    let diff_with = |options| {
+        subject
+            .vendor
+            .engine
+            .diff(&resource, have.map(Doc::root), options)
+            .map_err(|it| it.to_string())
+    };
+    let mut diff = diff_with(options)?;
+    let due = if depth == Depth::Steps {
+        due_secrets(subject, &diff.unchecked)
+    } else {
+        DueSecrets::default()
+    };
+    let has_no_other_reason = diff.action == engine::Action::None;
+    if has_no_other_reason && !(due.changed.is_empty() && due.unnoted.is_empty()) {
+        options.force_update = true;
+        diff = diff_with(options)?;
+    }
+    let Diff { action, findings: found, body, secrets, unchecked, .. } = diff;
+    assessment.unchecked = unchecked;
     for secret in &secrets {
         assessment.secrets.add(secret);
         subject.secrets.trace(secret);
@@ -116,6 +139,13 @@ fn compare(
     }
     for finding in found {
         add_finding(subject, findings, finding);
+    }
+    findings.is_only_to_be_sure = has_no_other_reason && due.changed.is_empty();
+    findings.unnoted_secrets = due.unnoted;
+    for path in due.changed {
+        findings.not_compared.retain(|skipped| skipped.path != path);
+        let (have, want) = (Some(HIDDEN.into()), Some(HIDDEN.into()));
+        findings.changes.push(Change { path, have, want, is_reorder: false });
     }
     findings.warnings.extend(unhealthy.map(|why| Warning::of_resource("unhealthy", why.clone())));
     findings.warnings.extend(live.notices.iter().map(warning));
@@ -136,6 +166,7 @@ fn compare(
     change.have = have.map(|have| have.root().to_value()).unwrap_or_default();
     if intent == Intent::Update && unhealthy.is_none() {
         change.paths = findings.changes.iter().map(|it| it.path.clone()).collect();
+        change.paths.extend(findings.unnoted_secrets.iter().cloned());
     }
     if intent == Intent::Delete
         && let Some(have) = have
@@ -145,6 +176,25 @@ fn compare(
     }
     assessment.write = Some(plan_write(subject, change, body, findings)?);
     Ok(intent)
+}
+
+/// The paths of the secrets that have to be sent.
+#[derive(Default)]
+struct DueSecrets {
+    changed: Vec<String>,
+    unnoted: Vec<String>,
+}
+
+fn due_secrets(subject: Subject<'_>, unchecked: &[UncheckedSecret]) -> DueSecrets {
+    let mut due = DueSecrets::default();
+    for secret in unchecked {
+        match subject.sent.map(|sent| sent.standing(&subject.resource.location.id, secret)) {
+            Some(Standing::Changed) => due.changed.push(secret.path.clone()),
+            Some(Standing::NoNote) => due.unnoted.push(secret.path.clone()),
+            Some(Standing::Sent) | None => {}
+        }
+    }
+    due
 }
 
 /// Asks for the steps twice: for the body to send, and for the one to show.
@@ -173,7 +223,11 @@ fn plan_write(
         }
         None => steps.requests.clone(),
     };
-    let show = |it: sdk::Request| Request { method: it.method, uri: it.uri, body: it.body };
+    // A plugin may put live values into a request, which the engine has not seen there.
+    let show = |mut request: sdk::Request| {
+        shapes::hide_in(&mut request.body, &mut Vec::new());
+        Request { method: request.method, uri: request.uri, body: request.body }
+    };
     findings.requests = shown.into_iter().map(show).collect();
     findings.warnings.extend(steps.notices.iter().map(warning));
     findings.references = steps.references;
@@ -246,6 +300,12 @@ impl Subject<'_> {
         let mut options = engine::Options::default();
         options.explain = self.options.explain;
         options.rotate_secrets = self.options.rotate_secrets && depth != Depth::ReadBack;
+        options.allows_holes = self.resource.lacks_secrets;
+        if self.resource.sends_secrets_only_to_create && !self.options.rotate_secrets {
+            options.sending = Sending::OnlyToCreate;
+        } else if self.sent.is_some() {
+            options.sending = Sending::WithEachWrite;
+        }
         options.body = (depth == Depth::Steps).then(|| engine_form(location.update));
         options
     }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde_json::{Map, Value, json};
 use trueup_engine::form::Form;
+use trueup_engine::inspect::Sending;
 use trueup_engine::{Doc, HIDDEN, Level, Node, Rules, Shape, Verdict, inspect};
 use trueup_sdk::{self as sdk, Live};
 
@@ -27,6 +28,8 @@ pub(crate) struct Described {
 pub(crate) enum Omission {
     /// Where it is.
     Secret(String),
+    /// Where a hole stands for a credential.
+    Credential(String),
     /// A whole sentence.
     Other(String),
 }
@@ -35,6 +38,9 @@ impl fmt::Display for Omission {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Secret(place) => write!(out, "{place} is a secret, and is left out"),
+            Self::Credential(place) => {
+                write!(out, "{place} holds a credential, which is left as it is live")
+            }
             Self::Other(sentence) => out.write_str(sentence),
         }
     }
@@ -81,7 +87,11 @@ pub(crate) fn overwritten(
 ) -> Result<Described, String> {
     let location = subject.location(live);
     let resource = subject.engine_resource(&location);
-    let options = subject.engine_options(&location, Depth::Findings);
+    let mut options = subject.engine_options(&location, Depth::Findings);
+    // The secrets that are only sent along are listed apart.
+    if options.sending == Sending::WithEachWrite {
+        options.sending = Sending::InPassing;
+    }
     let masked = without_replaced_secrets(subject, &resource, have, options);
     let have = masked.as_ref().unwrap_or(have);
     let export = inspect::overwritten(&subject.vendor.engine, &resource, have.root(), options);
@@ -224,6 +234,7 @@ fn tidy(
 
     let inspect::Additions { mut paths, unnameable, mut replaced_lists, .. } = export.additions;
     let mut omitted: Vec<_> = export.omitted.into_iter().map(Omission::Secret).collect();
+    omitted.extend(export.holes.into_iter().map(Omission::Credential));
     omitted.extend(by_plugin.into_iter().map(Omission::Other));
     for path in unnameable {
         let sentence = format!("what is added at {path} cannot be named, so it stays");

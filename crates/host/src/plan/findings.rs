@@ -12,6 +12,10 @@ pub(crate) struct Findings {
     pub changes: Vec<Change>,
     pub warnings: Vec<Warning>,
     pub not_compared: Vec<NotCompared>,
+    /// The paths of the secrets that are sent because it is not known whether they have been.
+    pub unnoted_secrets: Vec<String>,
+    /// Whether that is the only reason for the write.
+    pub is_only_to_be_sure: bool,
     pub learned: Vec<Equivalent>,
     pub same: Vec<Equivalent>,
     pub requests: Vec<Request>,
@@ -64,6 +68,9 @@ impl Warning {
     pub const NOT_UPDATABLE: &str = "not-updatable";
     /// A value was written, but does not read back.
     pub const NOT_STUCK: &str = "not-stuck";
+
+    /// An undo cannot bring back a value, because it is a secret.
+    pub const NOT_RESTORED: &str = "not-restored";
 
     pub(crate) fn of_resource(code: &str, message: String) -> Self {
         Self { code: code.into(), path: "/".into(), message }

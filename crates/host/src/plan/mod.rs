@@ -69,6 +69,7 @@ impl Planned {
 pub(crate) fn plan(run: &mut Run<'_>) -> Planned {
     let mut steps = assess_all(run);
     undo_check::refuse_other_devices(run, &mut steps);
+    prune::refuse_deleting_what_is_kept(run, &mut steps);
     let survey = prune::survey(run, &steps);
     let mut notes = survey.notes;
     let leftovers = find_leftovers(run, &steps, &mut notes);
@@ -129,6 +130,14 @@ fn look_further(
         step.findings.live_references =
             references.map_err(|error| format!("cannot tell what it refers to: {error}"))?.ids;
     }
+    for path in resource.undoes.iter().flat_map(|undoes| &undoes.unrestored) {
+        let message = "this was a secret, so the undo cannot bring it back; set it yourself".into();
+        step.findings.warnings.push(Warning {
+            code: Warning::NOT_RESTORED.into(),
+            path: path.clone(),
+            message,
+        });
+    }
     undo_check::refuse_moved(run, entry, reading, step)
 }
 
@@ -144,7 +153,7 @@ fn forbid_delete(step: &mut Step) {
     };
     if let Some(deleted) = deleted {
         step.intent =
-            Intent::Unknown(format!("{deleted} would be deleted, and deletes are forbidden"));
+            Intent::Unknown(format!("{deleted} would be deleted, which --no-delete forbids"));
     }
 }
 

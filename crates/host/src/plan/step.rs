@@ -60,6 +60,7 @@ pub(crate) enum Cause {
     PlanHasErrors,
     /// It is a delete, and what it was to make way for may be missing.
     DeleteAfterFailure,
+    LacksSecrets,
     /// The URI of the resource that failed first.
     Needs(String),
     /// The URI of another write in its transaction.
@@ -81,6 +82,10 @@ impl Step {
     /// Whether it is a write that has not had its turn.
     pub(crate) fn is_due(&self) -> bool {
         self.is_write() && matches!(self.state, State::Waiting)
+    }
+
+    pub(crate) fn is_only_to_be_sure(&self) -> bool {
+        self.intent == Intent::Update && self.findings.is_only_to_be_sure
     }
 
     pub(crate) fn has_failed(&self) -> bool {
@@ -117,6 +122,7 @@ impl fmt::Display for Cause {
                 "this target's plan has errors; mend them, or write the rest with --keep-going",
             ),
             Self::DeleteAfterFailure => out.write_str("nothing is deleted after a failure"),
+            Self::LacksSecrets => out.write_str("the variable of one of its secrets is not set"),
             Self::Needs(uri) => write!(out, "it depends on {uri}, which failed"),
             Self::GoesWith(uri) => write!(out, "it goes together with {uri}"),
             Self::Unreadable(error) => write!(out, "it could not be checked again: {error}"),

@@ -60,6 +60,8 @@ impl ResourceReport {
         };
         let action = match step.intent {
             _ if error.is_some() => Action::Error,
+            // Nothing is known to differ, so a plan does not count it.
+            _ if step.is_only_to_be_sure() && matches!(step.state, State::Waiting) => Action::None,
             Intent::Create => Action::Create,
             Intent::Update => Action::Update,
             Intent::Delete => Action::Delete,
@@ -79,6 +81,7 @@ impl ResourceReport {
             error,
             outcome: outcome(&step.state),
             not_stuck: Vec::new(),
+            sends_secrets: step.findings.unnoted_secrets.clone(),
         };
         if let State::NotStuck { values, whole } = &step.state {
             let warning = |path: &str, what| Warning {
@@ -90,9 +93,7 @@ impl ResourceReport {
             report.warnings.extend(values.iter().map(|it| warning(&it.path, "this did not stick")));
             report.not_stuck.clone_from(values);
         }
-        if !secrets.is_empty() {
-            report.hide(secrets);
-        }
+        report.hide(secrets);
         report
     }
 
@@ -109,18 +110,22 @@ impl ResourceReport {
             configs,
             error,
             not_stuck,
+            sends_secrets,
             target: _,
             action: _,
             outcome: _,
         } = self;
         secrets.hide(uri);
+        for path in sends_secrets {
+            secrets.hide(path);
+        }
         for change in changes.iter_mut().chain(not_stuck) {
             secrets.hide(&mut change.path);
             secrets.hide_in_pair(&mut change.have, &mut change.want);
         }
         for warning in warnings {
             secrets.hide(&mut warning.path);
-            secrets.hide(&mut warning.message);
+            secrets.hide_in_message(&mut warning.message);
         }
         for skipped in not_compared {
             secrets.hide(&mut skipped.path);
@@ -137,7 +142,7 @@ impl ResourceReport {
             configs.hide(secrets);
         }
         if let Some(error) = error {
-            secrets.hide(error);
+            secrets.hide_in_message(error);
         }
     }
 }

@@ -56,6 +56,9 @@ pub struct ResourceReport {
     pub warnings: Vec<Warning>,
     /// The wanted values that could not be compared.
     pub not_compared: Vec<NotCompared>,
+    /// The paths of the secrets that an apply sends because no note shows them as sent already.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sends_secrets: Vec<String>,
     /// The differences that a learned rule accepted.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub learned: Vec<Equivalent>,

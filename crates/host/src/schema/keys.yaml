@@ -40,6 +40,7 @@ resource:
   rules: {is: rules, description: "Rules for this resource, which beat all others."}
   options: {is: options, description: What the plugin offers for one resource.}
   protect: {is: flag, description: "`true` keeps the resource from being deleted."}
+  send_secrets: {enum: [when_changed, on_create], description: "`on_create` sends the secrets that cannot be compared only to create the resource."}
   undoes: {type: object, description: "In an undo file: the write that this reverses. It is not reversed if its values have moved since."}
 
 scope:
@@ -64,7 +65,7 @@ fact:
   updatable: {anyOf: [{is: flag}, {enum: [upward]}], description: "`false` makes a difference a warning. `upward` lets a value only grow."}
   read_only: {anyOf: [{is: flag}, {enum: [objects]}], description: "Never compared or sent; with `objects`, only when the value is an object."}
   write_only: {is: flag, description: Not compared when the reply leaves it out.}
-  secret: {anyOf: [{is: flag}, {enum: [encrypted, compared]}], description: "Never shown. `true`: never compared. `encrypted`: only whether it is set is compared."}
+  secret: {anyOf: [{is: flag}, {enum: [encrypted, compared, scalar]}], description: "Never shown. `true`: never compared. `encrypted`: only whether it is set is compared."}
   masks: {is: texts, description: Patterns of live values that stand for a hidden one.}
   default: {description: What an absent value stands for.}
   unset: {description: 'Spellings of "not set".'}

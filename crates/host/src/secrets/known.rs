@@ -11,7 +11,7 @@ use super::escapes::ESCAPINGS;
 /// A secret shorter than this is hidden only where it stands as a word: inside other words it is
 /// chance, and hiding it there would give it away.
 const SHORTEST_INSIDE_WORDS: usize = 6;
-/// Such as a form, quoted in JSON, quoted in JSON.
+/// An error may quote, as JSON, a JSON body that holds a URL-encoded form: three layers.
 const MOST_ESCAPINGS: usize = 3;
 /// How much of a long spelling is looked up before all of it is.
 const HEAD: usize = 16;
@@ -45,20 +45,9 @@ impl Known {
     }
 
     pub(super) fn hide(&self, text: &mut String) {
-        let mut spans = if self.is_empty() { return } else { self.find(text, MOST_ESCAPINGS) };
-        if spans.is_empty() {
-            return;
+        if !self.is_empty() {
+            hide_spans(text, self.find(text, MOST_ESCAPINGS));
         }
-        // The placeholder is taken whole, so that it survives a secret that is part of it.
-        spans.extend(text.match_indices(HIDDEN).map(|(at, _)| at..at + HIDDEN.len()));
-        spans.sort_unstable_by_key(|span| span.start);
-        let (mut result, mut copied) = (String::new(), 0);
-        for Range { start, end } in spans {
-            // Secrets that overlap are hidden as one.
-            result.extend(text.get(copied..start).into_iter().flat_map(|before| [before, HIDDEN]));
-            copied = copied.max(end);
-        }
-        *text = result + &text[copied..];
     }
 
     /// Escapings are undone one at a time, since a secret may itself look like an escape.
@@ -99,4 +88,23 @@ fn in_base64(secret: &str) -> Vec<String> {
     });
     let standard = inside.into_iter().chain([BASE64_STANDARD.encode(secret)]);
     standard.flat_map(|it| [it.replace('+', "-").replace('/', "_"), it]).collect()
+}
+
+pub(super) fn hide_spans(text: &mut String, mut spans: Vec<Range<usize>>) {
+    if spans.is_empty() {
+        return;
+    }
+    // The placeholder is taken whole, so that it survives a secret that is part of it.
+    spans.extend(text.match_indices(HIDDEN).map(|(at, _)| at..at + HIDDEN.len()));
+    spans.sort_unstable_by_key(|span| span.start);
+    let (mut result, mut copied) = (String::new(), 0);
+    for Range { start, end } in spans {
+        // Secrets that overlap are hidden as one.
+        if let Some(before) = text.get(copied..start) {
+            result += before;
+            result += HIDDEN;
+        }
+        copied = copied.max(end);
+    }
+    *text = result + &text[copied..];
 }

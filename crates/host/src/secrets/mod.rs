@@ -3,6 +3,7 @@
 //! The engine hides a secret by its place. This hides it by its value: in an error that echoes a
 //! request, or in a field that no rule calls secret.
 
+mod echoes;
 mod escapes;
 mod known;
 
@@ -12,7 +13,10 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use serde_json::Value;
 use trueup_engine::HIDDEN;
 
-use self::known::Known;
+use trueup_engine::inspect::shapes;
+
+use self::echoes::Echoes;
+use self::known::{Known, hide_spans};
 
 const SHORTEST_TRACED: usize = 8;
 
@@ -22,6 +26,7 @@ pub(crate) struct Secrets(RwLock<Lists>);
 #[derive(Default)]
 struct Lists {
     known: Known,
+    echoes: Echoes,
     /// The values of secret fields that are too ordinary to be hidden everywhere.
     ordinary: Known,
     /// The segments of the resources' URIs.
@@ -30,13 +35,23 @@ struct Lists {
 
 impl Secrets {
     pub(crate) fn add(&self, secret: &str) {
-        self.write().known.add(secret);
+        let Lists { known, echoes, .. } = &mut *self.write();
+        known.add(secret);
+        echoes.add(secret);
+    }
+
+    /// Adds the value of a variable that is named like a secret. A few letters are met by chance.
+    pub(crate) fn add_by_name(&self, value: &str) {
+        const SHORTEST: usize = 4;
+        if value.trim().len() >= SHORTEST {
+            self.add(value);
+        }
     }
 
     /// Adds the value of a secret field, in case it stands in another field too. One that is
     /// short, a plain word, a path or a resource's name would be met there by chance.
     pub(crate) fn trace(&self, value: &str) {
-        let Lists { known, ordinary, names } = &mut *self.write();
+        let Lists { known, ordinary, names, .. } = &mut *self.write();
         let is_ordinary = value.len() < SHORTEST_TRACED
             || names.contains(value)
             || value.starts_with('/')
@@ -53,9 +68,20 @@ impl Secrets {
         self.read().known.hide(text);
     }
 
+    /// For what a target or a plugin says, which may hold a piece of a secret, or one that this run
+    /// has never seen.
+    pub(crate) fn hide_in_message(&self, message: &mut String) {
+        self.hide(message);
+        let echoes = self.read().echoes.find(message);
+        hide_spans(message, echoes);
+        let credentials = shapes::credentials(message);
+        hide_spans(message, credentials);
+    }
+
     /// For what a plugin says while it waits, which may quote an error about any request.
     pub(crate) fn hidden_however_ordinary(&self, text: &str) -> String {
-        let mut text = self.hidden(text);
+        let mut text = text.to_owned();
+        self.hide_in_message(&mut text);
         self.read().ordinary.hide(&mut text);
         text
     }
@@ -96,10 +122,6 @@ impl Secrets {
         if wanted.is_some() && wanted != *want {
             have.iter_mut().for_each(|have| *have = HIDDEN.into());
         }
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.read().known.is_empty()
     }
 
     fn read(&self) -> RwLockReadGuard<'_, Lists> {

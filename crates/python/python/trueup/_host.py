@@ -80,6 +80,7 @@ class Host:
             "explain": explain,
             "show_requests": show_requests,
             "show_configs": show_configs,
+            "is_only_a_check": not rotate_secrets,
         }
         report = self._run(manifest, targets, settings, http, lambda _: False)
         return checked(_report.of_plan(report))
@@ -110,7 +111,8 @@ class Host:
 
         def is_to_apply(planned: str) -> bool:
             plan = _report.of_plan(planned)
-            return plan["changed"] and (approve is None or bool(approve(plan)))
+            has_work = plan["changed"] or any("sends_secrets" in it for it in plan["resources"])
+            return has_work and (approve is None or bool(approve(plan)))
 
         settings = {
             "prune": prune,

@@ -27,6 +27,7 @@ class ResourceReport(_Always, total=False):
     error: str
     outcome: str
     not_stuck: list[Change]
+    sends_secrets: list[str]
     learned: list[dict[str, Any]]
     same: list[dict[str, Any]]
     requests: list[dict[str, Any]]

@@ -3,7 +3,9 @@
 mod fact;
 mod openapi;
 mod pack;
+mod paths;
 mod rule_file;
+pub(crate) mod schema;
 
 pub use openapi::rules_from_openapi;
 use trueup_sdk::{Error, Result};
@@ -14,26 +16,33 @@ use self::rule_file::RuleFile;
 
 const PACK: &str = include_str!("../../facts/types.txt");
 
-/// Names the facts for a type as `type@version`, or as `type~version` if they are borrowed from
-/// the nearest version that is known.
+/// Names the facts for a type as `type@version`, if either source knows the type.
 pub(crate) fn name_for(resource_type: &str, api_version: &str) -> Option<String> {
-    let block = find_type(resource_type)?;
-    let wanted = api_version.to_ascii_lowercase();
-    let version = block.versions().find(|known| **known >= *wanted).or(block.versions().last())?;
-    let separator = if version == wanted { '@' } else { '~' };
-    Some(format!("{}{separator}{version}", block.resource_type()))
+    let is_known =
+        find_type(resource_type).is_some() || schema::versions(resource_type).next().is_some();
+    is_known.then(|| format!("{resource_type}@{api_version}").to_ascii_lowercase())
 }
 
 /// The rule file that [`name_for`] named.
 pub(crate) fn rules(name: &str) -> Result<String> {
-    let facts = named(name).ok_or_else(|| Error::new(format!("no facts are named `{name}`")))?;
-    let is_borrowed = name.contains('~');
+    let unknown = || Error::new(format!("no facts are named `{name}`"));
+    let (resource_type, version) = name.split_once('@').ok_or_else(unknown)?;
     let mut file = RuleFile::default();
-    for entry in facts.into_iter().filter(|it| !is_borrowed || it.fact.holds_across_versions()) {
+    let secrets = schema::nearest(resource_type, version).map(|(_, body)| paths::secrets(body));
+    let (entries, is_borrowed) = from_sdk(name).unwrap_or_default();
+    for entry in entries.into_iter().filter(|it| !is_borrowed || it.fact.holds_across_versions()) {
         let resource = (entry.resource_name != "*").then(|| format!("**/{}", entry.resource_name));
-        file.add(resource, entry.path, entry.fact);
+        // A secret's rule says all that there is to say of it.
+        if !secrets.iter().flatten().any(|path| *path == entry.path)
+            || entry.fact == Fact::CreateOnly
+        {
+            file.add(resource, entry.path, entry.fact);
+        }
     }
-    Ok(file.to_string())
+    for path in secrets.into_iter().flatten() {
+        file.add(None, path, Fact::Secret);
+    }
+    Ok(if file.is_empty() { "format: 1\nrules: []\n".into() } else { file.to_string() })
 }
 
 /// The API versions of a type that have facts.
@@ -43,7 +52,7 @@ pub(crate) fn versions(resource_type: &str) -> Vec<&'static str> {
 
 /// The paths that are read-only among the facts that [`name_for`] named, borrowed or not.
 pub(crate) fn read_only(name: &str) -> impl Iterator<Item = String> {
-    let entries = named(name).into_iter().flatten();
+    let entries = from_sdk(name).into_iter().flat_map(|(entries, _)| entries);
     entries.filter(|it| it.fact == Fact::ReadOnly && it.resource_name == "*").map(|it| it.path)
 }
 
@@ -54,9 +63,12 @@ fn find_type(resource_type: &str) -> Option<Block<'static>> {
     Block::find(PACK, &resource_type).or_else(any_child)
 }
 
-fn named(name: &str) -> Option<Vec<Entry<'static>>> {
-    let (resource_type, version) = name.split_once(['@', '~'])?;
-    Block::find(PACK, resource_type)?.facts(version)
+/// The SDK's facts, and whether they are borrowed from the nearest version that it knows.
+fn from_sdk(name: &str) -> Option<(Vec<Entry<'static>>, bool)> {
+    let (resource_type, wanted) = name.split_once('@')?;
+    let block = find_type(resource_type)?;
+    let version = block.versions().find(|known| *known >= wanted).or(block.versions().last())?;
+    Some((block.facts(version)?, version != wanted))
 }
 
 #[cfg(test)]
@@ -85,11 +97,16 @@ mod tests {
     }
 
     #[test]
-    fn an_unknown_version_borrows_from_the_next_one_or_else_the_last() {
-        let vaults = headers().find(|header| header[0] == "microsoft.keyvault/vaults").unwrap();
-        let name = |version| name_for("Microsoft.KeyVault/vaults", version).unwrap();
-        assert_eq!(name("2001-01-01"), format!("{}~{}", vaults[0], vaults[1]));
-        assert_eq!(name("2999-01-01"), format!("{}~{}", vaults[0], vaults.last().unwrap()));
+    fn an_unknown_version_borrows_only_what_cannot_hide_a_change() {
+        let rules =
+            |version| rules(&name_for("Microsoft.KeyVault/vaults", version).unwrap()).unwrap();
+        assert!(rules("2023-07-01").contains("read_only: true"));
+        for unknown in ["2001-01-01", "2999-01-01"] {
+            assert!(
+                !rules(unknown).contains("read_only: true")
+                    && rules(unknown).contains("insensitive")
+            );
+        }
     }
 
     #[test]
@@ -97,6 +114,5 @@ mod tests {
         for unknown in ["", "a/b", "Microsoft.KeyVault/vault", "zzz/zzz", "é/é"] {
             assert_eq!(name_for(unknown, "2023-07-01"), None);
         }
-        assert!(rules("microsoft.keyvault/vaults@1999-01-01").is_err());
     }
 }

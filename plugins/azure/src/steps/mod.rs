@@ -1,14 +1,16 @@
 //! The request that carries out a change.
 
 pub(crate) mod hidden_secrets;
+mod omitted_secrets;
 pub(crate) mod references;
 mod tags;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use trueup_sdk::{Action, Change, Error, Notice, Request, Result, Steps};
 
 use crate::contents;
-use crate::id::{ResourceId, ResourceUri};
+use crate::facts::schema;
+use crate::id::{ResourceId, ResourceUri, is};
 
 /// The option that lets an update go ahead without the secrets that Azure hides.
 pub(crate) const ALLOW_SECRET_LOSS: &str = "allow_secret_loss";
@@ -17,6 +19,16 @@ const PATCHES_TAGS_ONLY: [&str; 3] = [
     "Microsoft.Network/networkSecurityGroups",
     "Microsoft.Network/publicIPAddresses",
     "Microsoft.Network/virtualNetworks",
+];
+
+/// The types that keep secrets from a read, and whose PATCH is documented as a merge of any field.
+const PATCH_MERGES: [&str; 6] = [
+    "Microsoft.ApiManagement/service",
+    "Microsoft.ApiManagement/service/backends",
+    "Microsoft.ApiManagement/service/identityProviders",
+    "Microsoft.ApiManagement/service/namedValues",
+    "Microsoft.App/containerApps",
+    "Microsoft.App/jobs",
 ];
 
 pub(crate) fn plan(change: &Change) -> Result<Steps> {
@@ -38,7 +50,7 @@ pub(crate) fn plan(change: &Change) -> Result<Steps> {
     let mut steps = Steps::default();
     steps.references = references::find(&uri.id, referrer);
     if change.action == Action::Update {
-        steps.notices.extend(guard_secrets(change, &mut request)?);
+        steps.notices.extend(guard_secrets(&uri, change, &mut request)?);
         steps.notices.extend(ignored_patch(&uri.id, &request));
     }
     if change.action == Action::Delete {
@@ -76,10 +88,33 @@ fn precondition(change: &Change) -> Option<(String, String)> {
     Some(("If-Match".into(), etag.into()))
 }
 
-fn guard_secrets(change: &Change, request: &mut Request) -> Result<Option<Notice>> {
-    let is_merged = request.method == "PATCH";
-    let at_risk = hidden_secrets::withhold(&change.have, &mut request.body, is_merged).join(", ");
+fn guard_secrets(
+    uri: &ResourceUri<'_>,
+    change: &Change,
+    request: &mut Request,
+) -> Result<Option<Notice>> {
+    let schema = schema::nearest(&uri.id.resource_type(), uri.api_version);
+    let at_risk_in = |request: &mut Request| {
+        let is_merged = request.method == "PATCH";
+        let mut paths = hidden_secrets::withhold(&change.have, &mut request.body, is_merged);
+        if let Some((_, body)) = schema {
+            let omitted =
+                omitted_secrets::find(&uri.id, body, &change.have, &request.body, is_merged);
+            let known = paths.clone();
+            paths.extend(
+                omitted.into_iter().filter(|it| !known.iter().any(|known| it.starts_with(known))),
+            );
+        }
+        paths.join(", ")
+    };
+    let at_risk = at_risk_in(request);
     if at_risk.is_empty() {
+        return Ok(None);
+    }
+    if let Some(mut patch) = as_patch(&uri.id, change, request)
+        && at_risk_in(&mut patch).is_empty()
+    {
+        *request = patch;
         return Ok(None);
     }
     let risk = format!("Azure hides the value of {at_risk}, so this update could erase it");
@@ -87,9 +122,37 @@ fn guard_secrets(change: &Change, request: &mut Request) -> Result<Option<Notice
         return Ok(Some(Notice::new("secret-at-risk", risk)));
     }
     Err(Error::new(format!(
-        "{risk}; give the value in `config`, or accept the risk with \
+        "{risk}; give the value in `config`, use `method: PATCH` if the type merges, or accept the risk with \
          `options: {{{ALLOW_SECRET_LOSS}: true}}`"
     )))
+}
+
+/// The same change as a merge, which leaves alone what it does not hold. A list goes whole.
+fn as_patch(id: &ResourceId<'_>, change: &Change, put: &Request) -> Option<Request> {
+    if put.method != "PUT" || change.paths.is_empty() || !id.is_any_of(&PATCH_MERGES) {
+        return None;
+    }
+    let mut body = json!({});
+    for path in &change.paths {
+        let names = path.split('[').next()?.split('/').skip(1);
+        // These are replaced whole, even by a merge.
+        let is_whole = ["/tags", "/sku", "/identity"].iter().any(|it| path.starts_with(it));
+        let (mut source, mut copy) = (&put.body, &mut body);
+        for name in names.take(if is_whole { 1 } else { usize::MAX }) {
+            if name.starts_with('"') || !(copy.is_object() || copy.is_null()) {
+                return None;
+            }
+            let found =
+                source.as_object().and_then(|it| it.iter().find(|(other, _)| is(other, name)));
+            source = found.map_or(&Value::Null, |(_, value)| value);
+            copy = &mut copy[name];
+        }
+        *copy = source.clone();
+    }
+    let mut patch = put.clone();
+    patch.method = "PATCH".into();
+    patch.body = body;
+    Some(patch)
 }
 
 fn ignored_patch(id: &ResourceId<'_>, request: &Request) -> Option<Notice> {

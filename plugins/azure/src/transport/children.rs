@@ -26,10 +26,16 @@ pub(super) fn add_contents(
         let mut names = Vec::new();
         for child in client.pages(&url, reply).map_err(cannot_list)? {
             let Some(id) = child["id"].as_str() else { continue };
-            if !ResourceId::parse(id).is_ok_and(|id| comes_with_parent(&id)) {
-                live.contents.push(id.to_owned());
-                names.extend(child["name"].as_str().map(Into::into));
+            let parsed = ResourceId::parse(id).ok();
+            if parsed.as_ref().is_some_and(comes_with_parent) {
+                continue;
             }
+            live.contents.push(id.to_owned());
+            let name = child["name"].as_str().unwrap_or(id);
+            names.push(match parsed.as_ref().and_then(contents::data_of) {
+                Some(data) => format!("{name} with its {data}"),
+                None => name.to_owned(),
+            });
         }
         live.notices.extend(Notice::deletes_contents(what, names));
     }

@@ -109,7 +109,12 @@ impl Session for Arm {
 
     fn write(&self, write: &Write) -> Result<()> {
         let name = ResourceUri::parse(&write.location.uri)?.id.name();
-        write.requests.iter().try_for_each(|request| self.carry_out(request, name))
+        for (position, request) in write.requests.iter().enumerate() {
+            let outcome = self.carry_out(request, name);
+            // The earlier requests have taken effect.
+            outcome.map_err(|error| if position > 0 { error.in_doubt(true) } else { error })?;
+        }
+        Ok(())
     }
 
     fn list(&self, scope: Option<&str>) -> Result<Vec<Listed>> {

@@ -8,6 +8,7 @@ use trueup_sdk::{Action, Declared};
 
 use crate::connect::{Reading, Run};
 use crate::manifest::{Entry, EntryId, Left, Resource, TargetId, Undoes, loose_path};
+use crate::plan::describe::Omission;
 use crate::plan::{Depth, Intent, State, Step, Steps, Subject, assess, describe};
 
 pub(super) struct Reversal {
@@ -59,6 +60,15 @@ pub(super) fn reverse(
         Some(have) => (Action::Update, describe::overwritten(subject, &have, &live)?),
     };
 
+    let has_holes = old.omitted.iter().any(|it| matches!(it, Omission::Credential(_)));
+    if action == Action::Delete && has_holes {
+        return Ok((None, vec!["it holds a credential, so it is not brought back".into()]));
+    }
+    let unrestored = old.omitted.iter().filter_map(|omission| match omission {
+        Omission::Secret(path) => Some(path.clone()),
+        _ => None,
+    });
+    let unrestored = unrestored.collect();
     let mut lost: Vec<_> = old.omitted.iter().map(ToString::to_string).collect();
     for uri in live.contents.iter().filter(|uri| !deleted.contains(&(*origin, loose_path(uri)))) {
         lost.push(format!("{uri} is deleted with it, and is not brought back"));
@@ -80,6 +90,7 @@ pub(super) fn reverse(
         action,
         url: run.target(*target).settings.url.clone(),
         device: device.clone(),
+        unrestored,
         left: Vec::new(),
         wanted: Some(wanted(subject)?.into()),
     };

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use self::proof::Verdict;
-use super::{Step, Steps};
+use super::{Intent, Step, Steps};
 use crate::connect::{Note, Run, TARGETS_AT_ONCE, parallel};
 use crate::manifest::{Bystander, Entry, EntryId, Keep, Resource, Scope, TargetId};
 
@@ -84,6 +84,28 @@ impl Claim<'_> {
     }
 }
 
+/// Makes an error of each delete that would take along something that `keep` covers.
+pub(super) fn refuse_deleting_what_is_kept(run: &Run<'_>, steps: &mut Steps) {
+    for (entry, step) in run.entries.iter().zip(steps.iter_mut()) {
+        let Some(losses) = step.findings.losses.as_ref().filter(|it| !it.contents.is_empty())
+        else {
+            continue;
+        };
+        let scopes =
+            run.manifest.scopes.iter().filter(|it| run.target(it.target).origin == entry.origin);
+        // To list a kept resource itself as absent is to say that it may go.
+        let keep: Vec<_> =
+            scopes.flat_map(|it| &it.keep).filter(|it| !it.place.covers(&entry.resource)).collect();
+        if let Some(kept) =
+            losses.contents.iter().find(|uri| keep.iter().any(|it| it.place.covers_uri(uri)))
+        {
+            step.intent = Intent::Unknown(format!(
+                "it holds {kept}, which `keep` matches; drop one of the two"
+            ));
+        }
+    }
+}
+
 /// `steps` are those of the manifest's own entries.
 pub(super) fn survey(run: &Run<'_>, steps: &Steps) -> Survey {
     let mut survey = Survey::default();
@@ -153,7 +175,9 @@ fn survey_origin(claim: &Claim<'_>) -> Survey {
                 continue;
             }
             Some(Verdict::Spare(why)) => {
-                let message = format!("{uri} is not pruned, because {why}");
+                let message = format!(
+                    "{uri} is not pruned, because {why}; `state: absent` deletes it all the same"
+                );
                 survey.notes.push(Note::remark(run.target(target), message));
             }
             None => {}

@@ -3,7 +3,7 @@
 //! No table of reference fields is ever complete, and a script or a record can name anything. So
 //! any text counts in which a name stands as whole words, whatever its case and punctuation.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use percent_encoding::percent_decode_str;
 use trueup_engine::{Node, Shape};
@@ -13,6 +13,9 @@ const OWN_NAME_FIELDS: [&str; 3] = ["name", "username", "fullPath"];
 
 /// A candidate, by its position.
 type Candidate = usize;
+
+/// The candidates that a resource names, each with the first field that does.
+pub(super) type Named = BTreeMap<Candidate, String>;
 
 #[derive(Default)]
 pub(super) struct Names {
@@ -52,22 +55,28 @@ impl Names {
         }
     }
 
-    pub(super) fn found_in(&self, texts: &[Text]) -> BTreeSet<Candidate> {
-        let mut found = BTreeSet::new();
+    pub(super) fn found_in(&self, texts: &[Text]) -> Named {
+        let mut named = Named::new();
         for text in texts {
+            let mut found = Vec::<Candidate>::new();
             let words: Vec<_> = words(&text.value).map(str::to_owned).collect();
             for run in self.lengths.iter().flat_map(|length| words.windows(*length)) {
                 found.extend(self.by_words.get(run).into_iter().flatten());
             }
             // Any timer or size may equal a number, so it counts only beside a word of its type.
-            let is_about = |word: &String| text.fields.contains(word) || text.value.contains(word);
+            let is_about = |word: &String| {
+                text.fields.to_lowercase().contains(word) || text.value.contains(word)
+            };
             for numbered in words.iter().filter_map(|word| self.by_number.get(word)) {
                 let meant =
                     numbered.iter().filter(|(_, type_words)| type_words.iter().any(is_about));
                 found.extend(meant.map(|(candidate, _)| candidate));
             }
+            for candidate in found {
+                named.entry(candidate).or_insert_with(|| text.fields.clone());
+            }
         }
-        found
+        named
     }
 }
 
@@ -96,7 +105,7 @@ impl Collector<'_> {
                     if name.contains(['/', '.']) {
                         self.add_text(name, fields);
                     }
-                    self.add(value, name, &format!("{fields}/{}", name.to_lowercase()));
+                    self.add(value, name, &format!("{fields}/{name}"));
                 }
             }
             Shape::List => node.elements().for_each(|element| self.add(element, field, fields)),

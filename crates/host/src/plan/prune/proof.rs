@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use serde_json::json;
+use serde_json::{Value, json};
 use trueup_sdk::{Listed, Origin};
 
-use super::names::{self, Names, Text, last_name};
+use super::names::{self, Named, Names, Text, last_name};
 use super::spared::Spared;
 use super::strays::Strays;
 use super::{Claim, Found};
@@ -131,26 +131,42 @@ fn reason_to_spare(
     if losses.config.is_null() || claim.run.manifest.secrets.is_in(&stray.uri) {
         return Some("an import could not have listed it".into());
     }
-    let misspelt = idle_keep.iter().find(|keep| may_mean(&keep.written, &stray.location.id))?;
+    let misspelt = idle_keep
+        .iter()
+        .find(|keep| may_mean(&keep.written, &stray.location.id, &losses.config))?;
     Some(format!("`{}` in `keep` matches nothing, and may be meant for it", misspelt.written))
 }
 
-/// Whether a pattern ends in the name of `id`, but for a slip of the hand.
-fn may_mean(pattern: &str, id: &str) -> bool {
-    let name = last_name(id).to_lowercase();
-    let path = pattern.split('?').next().unwrap_or_default().trim_end_matches(['/', '*']);
-    let written = last_name(path).trim_start_matches('*').to_lowercase();
-    let slips = match written.len() {
-        0..4 => 0,
-        4..8 => 1,
-        _ => 2,
-    };
-    let is_a_start = pattern.ends_with('*') && !written.is_empty() && name.starts_with(&written);
+/// Whether a pattern stands for the name in `id` but for a slip of the hand: a wrong letter, a
+/// missing `*`, several names in one entry, or the name that its configuration gives it.
+fn may_mean(pattern: &str, id: &str, config: &Value) -> bool {
+    let (name, config) = (last_name(id).to_lowercase(), config.to_string().to_lowercase());
     // Names that differ in a number are siblings, not slips.
     let digits = |text: &str| text.replace(|it: char| !it.is_ascii_digit(), "");
-    is_a_start
-        || digits(&written) == digits(&name)
-            && strsim::damerau_levenshtein(&written, &name) <= slips
+    let may_mean = |entry: &str| {
+        let path = entry.split('?').next().unwrap_or_default().trim_end_matches(['/', '*']);
+        let written = last_name(path).trim_start_matches('*').to_lowercase();
+        let slips = match written.len() {
+            0 => return false,
+            1..4 => 0,
+            4..8 => 1,
+            _ => 2,
+        };
+        let is_near = |end: usize| {
+            let (start, rest) = name.split_at(end);
+            let is_cut_well = rest.is_empty()
+                || !rest.starts_with(|it: char| it.is_ascii_digit())
+                || !start.ends_with(|it: char| it.is_ascii_digit());
+            let is_worth_weighing = start.len().abs_diff(written.len()) <= slips;
+            is_cut_well
+                && is_worth_weighing
+                && digits(start) == digits(&written)
+                && strsim::damerau_levenshtein(start, &written) <= slips
+        };
+        let mut ends = name.char_indices().map(|(at, _)| at).chain([name.len()]);
+        ends.any(is_near) || config.contains(&format!("\"name\":\"{written}\""))
+    };
+    pattern.split([',', ' ']).any(may_mean)
 }
 
 impl<'p> Proof<'p> {
@@ -279,7 +295,7 @@ impl<'p> Proof<'p> {
         Ok(())
     }
 
-    fn spare_used(&mut self, user: &Resource, ids: &[String], mut named: BTreeSet<usize>) {
+    fn spare_used(&mut self, user: &Resource, ids: &[String], mut named: Named) {
         self.spared.add(ids);
         for id in ids.iter().chain(&user.location.parents) {
             let holders = id.match_indices('/').map(|(end, _)| &id[..end]);
@@ -290,13 +306,15 @@ impl<'p> Proof<'p> {
             }
         }
         // A holder shows its parts, whether or not anything uses them.
-        named.retain(|at| !self.strays[*at].resource.location.parents.contains(&user.location.id));
+        named.retain(|at, _| {
+            !self.strays[*at].resource.location.parents.contains(&user.location.id)
+        });
         self.spare_named(named, user);
     }
 
-    fn spare_named(&mut self, named: BTreeSet<usize>, user: &Resource) {
-        for at in named {
-            self.spare(at, || format!("{} names it", user.uri));
+    fn spare_named(&mut self, named: Named, user: &Resource) {
+        for (at, field) in named {
+            self.spare(at, || format!("{} names it in {field}", user.uri));
         }
     }
 

@@ -88,12 +88,6 @@ def _warnings(report: Report, rotates: bool | None) -> Iterator[str]:
         name = f"{resource['target']} {resource['uri']}"
         for warning in resource["warnings"]:
             yield f"{name} {warning['path']}: {warning['message']}"
-        secrets = [it["path"] for it in resource["not_compared"] if it["reason"] == "secret"]
-        if secrets and rotates is None and resource["action"] in ("none", "update"):
-            yield (
-                f"{name}: {', '.join(secrets)} cannot be compared, so a new secret goes unnoticed; "
-                "`rotate_secrets: true` writes it, and `false` ends this warning"
-            )
         ignored = [it["path"] for it in resource["not_compared"] if it["reason"] == "ignored"]
         if ignored and rotates and resource["action"] == "none":
             yield f"{name}: `rotate_secrets` does not write what is ignored: {', '.join(ignored)}"

@@ -1,0 +1,99 @@
+//! Slips in a manifest that would otherwise be written as passwords.
+
+use trueup_engine::form::Form;
+use trueup_engine::inspect::shapes::{self, KEEP_LIVE, KEEP_MARKER};
+use trueup_engine::{Node, Problem};
+
+/// How other tools write a variable, around its name.
+const FOREIGN_PLACEHOLDERS: [(&str, &str); 7] =
+    [("${{", "}}"), ("${", "}"), ("{{", "}}"), ("$(", ")"), ("%", "%"), ("$env:", ""), ("#{", "}")];
+
+/// Whether a resource as written has anything that [`check`] could object to.
+pub(super) fn may_have_any(source: Node<'_>) -> bool {
+    let mut is_found = false;
+    source.visit(&mut |node| {
+        is_found |= node.is_substituted()
+            && (node.text().is_empty() || node.text().contains(KEEP_MARKER))
+            || is_foreign_placeholder(node.text());
+    });
+    is_found
+}
+
+/// `secrets` are the texts of the resource's secret fields.
+pub(super) fn check(source: Node<'_>, secrets: &[String], form: &mut Form) {
+    let listed: Vec<_> =
+        source.get("secrets").into_iter().flat_map(trueup_engine::form::one_or_many).collect();
+    let is_secret = |text: &str| {
+        secrets.iter().any(|it| it == text) || listed.iter().any(|it| it.text() == text)
+    };
+    source.visit(&mut |node| {
+        let text = node.text();
+        if node.is_substituted() {
+            if text.is_empty() && is_secret(text) {
+                let problem = node.problem("a variable leaves this secret empty");
+                form.report(problem.help("set the variable, or write \"\" to clear the secret"));
+            }
+            for name in missing_variables(text).filter(|_| !is_secret(text)) {
+                if !names_a_secret(name) && !stands_as_credential(text, name) {
+                    form.report(node.place(not_set(name)));
+                }
+            }
+        } else if is_foreign_placeholder(text) && is_secret(text) {
+            let problem =
+                node.problem("this secret looks like a variable, but is not written as one");
+            form.report(problem.help(
+                "write `${env:NAME}`; a password that really looks like this can come from one too",
+            ));
+        }
+    });
+}
+
+/// What stands for a variable that is not set, where a run can do without it.
+pub(super) fn hole_for(source: &str, name: &str) -> String {
+    format!("{KEEP_MARKER}{source}{name}}}")
+}
+
+/// The source and name of each such variable, as `env:NAME`.
+pub(super) fn missing_variables(text: &str) -> impl Iterator<Item = &str> {
+    let holes =
+        shapes::holes(text).into_iter().map(|hole| &text[hole]).filter(|it| *it != KEEP_LIVE);
+    holes.map(|hole| &hole[KEEP_MARKER.len()..hole.len() - 1])
+}
+
+/// A file goes by its name without folder and extension.
+pub(super) fn names_a_secret(variable: &str) -> bool {
+    let name = variable.rsplit([':', '/', '\\']).next().unwrap_or(variable);
+    shapes::is_secret_name(name)
+        || name.rsplit_once('.').is_some_and(|(stem, _)| shapes::is_secret_name(stem))
+}
+
+fn stands_as_credential(text: &str, variable: &str) -> bool {
+    const SAMPLE: &str = "Sample0Value0";
+    let text = text.replace(&hole_for("", variable), SAMPLE);
+    shapes::credentials(&text).into_iter().any(|span| text[span].contains(SAMPLE))
+}
+
+fn not_set(variable: &str) -> Problem {
+    match variable.split_once(':') {
+        Some(("file", name)) => Problem::new(format!("cannot read {name}: it does not exist"))
+            .help("a path is relative to the manifest's folder"),
+        other => super::substitute::not_set(other.map_or(variable, |(_, name)| name)),
+    }
+}
+
+fn is_foreign_placeholder(text: &str) -> bool {
+    let text = text.trim();
+    if !text.starts_with(['$', '{', '%', '#']) || text.starts_with(KEEP_MARKER) {
+        return false;
+    }
+    let is_name = |name: &str| {
+        let is_in_name = |it: char| it.is_ascii_alphanumeric() || "_.:- ".contains(it);
+        !name.trim().is_empty() && name.chars().all(is_in_name)
+    };
+    let is_shell_variable =
+        |name: &str| name.len() > 1 && name.bytes().all(|it| it.is_ascii_uppercase() || it == b'_');
+    let mut names = FOREIGN_PLACEHOLDERS
+        .iter()
+        .filter_map(|(start, end)| text.strip_prefix(start)?.strip_suffix(end));
+    names.any(is_name) || text.strip_prefix('$').is_some_and(is_shell_variable)
+}

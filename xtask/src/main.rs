@@ -91,7 +91,11 @@ enum Chore {
         against: String,
     },
     /// Generate the Azure plugin's facts again from Microsoft's SDK packages
-    AzureFacts,
+    AzureFacts {
+        /// Instead, generate the schema from this clone of Azure/bicep-types-az
+        #[arg(long, value_name = "GIT_DIRECTORY")]
+        bicep_types: Option<PathBuf>,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
@@ -112,7 +116,10 @@ fn main() -> anyhow::Result<()> {
             dist::build(Profile::RELEASE).map(|archive| println!("{}", archive.display()))
         }
         Chore::Estate { only } => estate::run(only),
-        Chore::AzureFacts => {
+        Chore::AzureFacts { bicep_types: Some(clone) } => {
+            tools::run(tools::command("python3").arg("xtask/azure-facts/schema.py").arg(clone))
+        }
+        Chore::AzureFacts { bicep_types: None } => {
             tools::run(tools::command("python3").arg("xtask/azure-facts/generate.py"))
         }
     }

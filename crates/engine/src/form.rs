@@ -273,7 +273,10 @@ pub fn replace_texts(
     for part in parts(doc.root()) {
         part.visit(&mut |node| {
             if node.shape() == Shape::Text && node.text().contains(marker) {
-                replacements.push((node.index(), replace(node)));
+                let text = replace(node);
+                if text != node.text() {
+                    replacements.push((node.index(), text));
+                }
             }
         });
     }

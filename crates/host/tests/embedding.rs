@@ -181,8 +181,8 @@ fn shown_configs_hold_both_sides_and_no_secret() {
     assert_eq!(
         json!(report.resources[0].configs),
         json!({
-            "reply": {"generation": 7, "password": "(secret)", "send": "(secret)"},
-            "have": {"password": "(secret)", "send": "(secret)"},
+            "reply": {"generation": 7, "password": "(secret)", "send": "GET /?key=(secret)"},
+            "have": {"password": "(secret)", "send": "GET /?key=(secret)"},
             "want": {"password": "(secret)", "send": "GET /?key=(secret)"},
         })
     );

@@ -153,6 +153,8 @@ rules:
       - "**/*refreshToken"
       - "**/token"
       - "**/pfxBlob"
+      - "**/pfxData"
+      - /properties/base64Value
       - "**/secureValue"
       - "**/customData"
       - "**/*authenticationKey"

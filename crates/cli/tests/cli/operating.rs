@@ -115,7 +115,7 @@ fn a_saved_plan_relies_on_what_its_requests_carry_and_on_what_it_deletes() {
             .exits(0);
         console(&simulator, "PATCH", GROUP, json!({"tags": {"a": value}}));
         let ran = folder.run("apply plan.json --yes").exits(2);
-        assert!(ran.err.contains("/tags/a was") && writes(&simulator) == 0, "{}", ran.err);
+        assert!(ran.err.contains("/tags/a has changed") && writes(&simulator) == 0, "{}", ran.err);
     }
 }
 

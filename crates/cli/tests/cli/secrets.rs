@@ -105,17 +105,13 @@ fn no_file_that_is_written_and_no_log_line_holds_a_secret() {
 }
 
 #[test]
-fn a_secret_that_cannot_be_compared_is_written_only_when_rotated() {
+fn a_secret_that_azure_does_not_return_is_written_when_it_changes() {
     let (folder, simulator) = Folder::with_simulator("azure");
     folder.file("site.yaml", manifest());
-    let apply = |flags: &str, password: &str| {
-        Ran::of(folder.command(&format!("apply . --yes {flags}")).env("PASSWORD", password), "")
-            .exits(0);
-        simulator.store().to_string().contains(password)
-    };
-    assert!(apply("", "First-Pass-1"));
-    assert!(!apply("", "Second-Pass-2"));
-    assert!(apply("--rotate-secrets", "Second-Pass-2"));
+    for password in ["First-Pass-1", "Second-Pass-2"] {
+        Ran::of(folder.command("apply . --yes").env("PASSWORD", password), "").exits(0);
+        assert!(simulator.store().to_string().contains(password));
+    }
 }
 
 #[test]
@@ -133,9 +129,6 @@ fn text_that_held_the_previous_secret_is_kept_out_of_saved_plans_and_undo_files(
     let applied = folder.run("apply plan.txt --yes --undo undo.txt").exits(0);
     assert!(applied.out.contains("cannot tell if its live value has moved"), "{}", applied.out);
     let undo = folder.read("undo.txt");
-    assert!(
-        undo.contains("is a secret, and is left out") && undo.contains("interval: 11"),
-        "{undo}"
-    );
+    assert!(undo.contains("/send") && undo.contains("interval: 11"), "{undo}");
     assert!(!(undo + &folder.read("plan.txt")).contains("-token-"));
 }

@@ -106,13 +106,13 @@ impl<'a> Node<'a> {
         self.slot().is_container()
     }
 
-    #[inline]
     /// Whether its text is what a placeholder gave.
     #[doc(hidden)]
     pub fn is_substituted(self) -> bool {
         self.doc().is_replaced(self.index())
     }
 
+    #[inline]
     pub(crate) fn is_null(self) -> bool {
         self.shape() == Shape::Null
     }

@@ -242,10 +242,13 @@ impl SavedWrite {
         moves
     }
 
-    /// The paths whose live text was hidden only because the wanted text has a secret inside it.
-    /// Even a digest of such text would let the secret be guessed, so it cannot be checked.
+    /// The paths whose live text is hidden, whole or in part. Even a digest of such text would let
+    /// the secret be guessed, so it cannot be checked.
     pub(crate) fn unchecked_paths(&self) -> impl Iterator<Item = &str> {
-        let is_unchecked = |change: &&Value| change["have"] == HIDDEN && change["want"] != HIDDEN;
+        let is_unchecked = |change: &&Value| {
+            let is_hidden = change["have"].as_str().is_some_and(|live| live.contains(HIDDEN));
+            is_hidden && change["want"] != HIDDEN
+        };
         self.changes.iter().filter(is_unchecked).filter_map(|change| change["path"].as_str())
     }
 

@@ -77,12 +77,7 @@ impl Shape {
             let (name, marked) = cell.rsplit_once(' ')?;
             let shape = marked.trim_start_matches(['!', '<', '>']);
             let has = |mark| marked[..marked.len() - shape.len()].contains(mark);
-            Some(Field {
-                name,
-                shape: Self(shape),
-                is_required: has('!'),
-                is_read_only: has('<'),
-            })
+            Some(Field { name, shape: Self(shape), is_required: has('!'), is_read_only: has('<') })
         })
     }
 

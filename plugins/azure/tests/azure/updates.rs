@@ -149,16 +149,17 @@ fn every_write_has_a_precondition_even_when_the_etag_is_only_a_header() {
 }
 
 #[test]
-fn a_secret_entry_without_its_value_stops_an_update_until_it_is_supplied() {
+fn a_secret_entry_without_its_value_is_kept_by_a_merge() {
     let lab = lab();
     let secrets = |list: Value| located(json!({"configuration": {"secrets": list}}));
     let (kept, dropped) =
         (json!({"name": "kept", "value": "hush"}), json!({"name": "dropped", "value": "shush"}));
     put(&lab, APP, &secrets(json!([kept, dropped])));
-    assert_error(&lab.apply(&manifest([resize(APP)])), "/properties/configuration/secrets[kept]");
+    lab.converge(&manifest([resize(APP)]));
     assert!(statuses(&lab, "PUT").is_empty());
+    let stored_secrets = &stored(&lab, APP)["properties"]["configuration"]["secrets"];
+    assert_eq!(*stored_secrets, json!([kept, dropped]));
 
-    lab.converge(&with(resize(APP), "method", json!("PATCH")));
     lab.converge(&want(APP, secrets(json!([kept]))));
     assert_eq!(stored(&lab, APP)["properties"]["configuration"]["secrets"], json!([kept]));
 }
@@ -168,7 +169,17 @@ fn empty_fields_do_not_disguise_a_secret_entry() {
     let secrets = json!([{"name": "a", "keyVaultUrl": "", "identity": ""}]);
     let live = located(json!({"configuration": {"secrets": secrets}}));
     let lab = Mock::replying(vec![reply(200, live)]).lab::<Azure>();
-    assert_error(&lab.plan(&manifest([resize(APP)])), "secrets[a]");
+    assert_error(&lab.plan(&manifest([resize(WIDGET)])), "secrets[a]");
+}
+
+#[test]
+fn a_password_that_the_reply_leaves_out_stops_a_put() {
+    const GROUP: &str = "Microsoft.ContainerInstance/containerGroups/jobs";
+    let login = json!({"server": "registry.example.com", "username": "pull"});
+    let live = located(json!({"imageRegistryCredentials": [login], "restartPolicy": "Never"}));
+    let lab = Mock::replying(vec![reply(200, live)]).lab::<Azure>();
+    let plan = lab.plan(&want(GROUP, located(json!({"restartPolicy": "Always"}))));
+    assert_error(&plan, "/properties/imageRegistryCredentials[registry.example.com]/password");
 }
 
 #[test]

@@ -21,10 +21,16 @@ fn patch(uri: String, config: Value) -> Value {
 }
 
 #[test]
-fn the_example() {
+fn the_example_but_for_the_community_whose_name_is_a_secret() {
     let lab = lab(&[]);
     add_example_files(&lab);
-    assert_undone(&lab, EXAMPLE);
+    let before = tree(&lab);
+    let undo = lab.apply_with_undo(EXAMPLE);
+    assert!(undo.contains("community[(secret)] cannot be named, so it stays"), "{undo}");
+    lab.converge(&undo);
+    let communities = format!("{SYSTEM}/f5-system-snmp:snmp/communities");
+    lab.converge(&manifest(json!([{"uri": communities, "state": "absent"}])));
+    assert_eq!(tree(&lab), before, "{undo}");
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn several_trees_are_patched_at_the_root() {
 }
 
 #[test]
-fn a_rotated_secret_is_written_only_on_request() {
+fn a_secret_is_written_when_it_changes_or_on_request() {
     let lab = lab(&[]);
     let ntp = |value: &str| {
         let params = json!({"keys": [{"id": 1, "type": "sha1", "value": value}]});
@@ -105,9 +105,12 @@ fn a_rotated_secret_is_written_only_on_request() {
     lab.converge(&ntp("first-key"));
     let first = lab.sim.store();
     lab.converge(&ntp("second-key"));
-    assert_eq!(lab.sim.store(), first);
-    let report = lab.rotate_secrets(&ntp("second-key"));
     assert_ne!(lab.sim.store(), first);
+    writes(&lab);
+    lab.converge(&ntp("second-key"));
+    assert_eq!(writes(&lab), [""; 0]);
+    let report = lab.rotate_secrets(&ntp("second-key"));
+    assert_eq!(writes(&lab).len(), 1);
     assert_eq!(crate::warning_codes(&report), [""; 0], "{report:#}");
 }
 

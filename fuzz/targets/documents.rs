@@ -9,7 +9,7 @@ mod text;
 mod written;
 
 use serde_json::Value;
-use trueup_engine::form::Form;
+use trueup_doc::form::Form;
 use trueup_engine::{Doc, Node, Shape};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -2,7 +2,8 @@
 #![no_main]
 
 use serde_json::json;
-use trueup_engine::{Action, Engine, Glob, Resource, Rules, Verdict};
+use trueup_doc::{Glob};
+use trueup_engine::{Action, Engine, Resource, Rules, Verdict};
 use trueup_fuzz::{diff, engine, lines};
 
 libfuzzer_sys::fuzz_target!(|input: &str| {

@@ -2,7 +2,7 @@
 //! `params`, `query`, `want` and `have`.
 #![no_main]
 
-use trueup_engine::form::Form;
+use trueup_doc::form::Form;
 use trueup_engine::{Doc, Kind, Query, Resource, Verdict};
 use trueup_fuzz::{diff, engine};
 

@@ -6,7 +6,7 @@
 #[path = "../../plugins/azure/src/id.rs"]
 mod azure;
 #[allow(dead_code)]
-#[path = "../../crates/host/src/manifest/uri.rs"]
+#[path = "../../crates/host/src/uri.rs"]
 mod uri;
 
 use percent_encoding::percent_decode_str;

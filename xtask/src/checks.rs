@@ -1,29 +1,62 @@
-//! What CI runs.
+//! What CI runs, and the slower checks before a release.
 
 use anyhow::Result;
 
 use crate::tools::{Profile, cargo, command, python_environment, root, run, target_folder};
 use crate::vendor_test::{self, VENDORS};
 
+/// Most tests wait for a simulator, so more of them than there are cores can run at once.
+const TEST_THREADS: &str = "6";
+
 pub(crate) fn test() -> Result<()> {
-    run(&mut cargo("test --workspace --locked"))?;
-    vendor_test::loaded(&[&VENDORS[..], &["example"]].concat(), "--workspace --locked")?;
+    // With the tests among its targets, this build has the features that they will need.
+    run(&mut cargo("build --workspace --locked --lib --bins --tests"))?;
+    let mut test = cargo("test --workspace --locked -- --test-threads");
+    test.arg(TEST_THREADS);
+    if root().join("../shared/recorded").exists() {
+        test.arg("--include-ignored");
+    }
+    run(&mut test)?;
     crate::soak::briefly()?;
-    crate::packages::test(Profile::DEV)?;
-    crate::python::test(Profile::DEV)
+    crate::python::test_in_place()
+}
+
+/// Each step says how long it took.
+pub(crate) fn release() -> Result<()> {
+    let steps: [(&str, &dyn Fn() -> Result<()>); 6] = [
+        ("Loaded plugins", &|| {
+            vendor_test::loaded(&[&VENDORS[..], &["example"]].concat(), "--workspace --locked")
+        }),
+        ("Packages", &|| crate::packages::test(Profile::DEV)),
+        ("The wheel", &|| crate::python::test(Profile::DEV)),
+        ("Instructions", &|| crate::bench::instructions::run(false)),
+        ("Fault runs", &crate::soak::in_full),
+        ("API", &|| crate::api::run(crate::api::RELEASED)),
+    ];
+    for (name, step) in steps {
+        let started = std::time::Instant::now();
+        step()?;
+        eprintln!("== {name}: {} s", started.elapsed().as_secs());
+    }
+    Ok(())
+}
+
+fn lint_other_workspaces() -> Result<()> {
+    for folder in ["crates/testkit/frozen", "fuzz"] {
+        let manifest = format!("--manifest-path {folder}/Cargo.toml");
+        run(&mut cargo(&format!("fmt --all --check {manifest}")))?;
+        // The fuzz targets' one feature compiles libFuzzer.
+        let mut clippy = cargo(&format!("clippy --workspace --no-default-features {manifest}"));
+        clippy.args(["--locked", "--", "--deny", "warnings"]);
+        run(clippy.env("CARGO_TARGET_DIR", target_folder()))?;
+    }
+    Ok(())
 }
 
 pub(crate) fn lint() -> Result<()> {
     run(&mut cargo("fmt --all --check"))?;
     run(&mut cargo("clippy --workspace --all-targets --locked -- --deny warnings"))?;
-    // Workspaces of their own. The fuzz targets' one feature compiles libFuzzer.
-    for folder in ["crates/testkit/frozen", "fuzz"] {
-        let manifest = format!("--manifest-path {folder}/Cargo.toml");
-        run(&mut cargo(&format!("fmt --all --check {manifest}")))?;
-        let mut clippy = cargo(&format!("clippy --workspace --no-default-features {manifest}"));
-        clippy.args(["--locked", "--", "--deny", "warnings"]);
-        run(clippy.env("CARGO_TARGET_DIR", target_folder()))?;
-    }
+    lint_other_workspaces()?;
 
     let bin = python_environment("lint", &root().join("xtask/lint-requirements.txt"))?;
     run(command(bin.join("ruff")).args(["check", "--no-cache", "."]))?;

@@ -26,8 +26,10 @@ use crate::tools::Profile;
 #[derive(Parser)]
 #[command(name = "cargo xtask", about = "Chores of the trueup workspace")]
 enum Chore {
-    /// Run every test: Rust's, with each plugin built in and again loaded, Python's and the packages'
+    /// Run the tests of Rust, Python and Ansible, and a few seeded fault runs
     Test,
+    /// Run what is too slow for CI: loaded plugins, packages, the wheel, instructions, faults and the API
+    ReleaseCheck,
     /// Build the wheel, and test it by itself and with two versions of Ansible
     TestPython(Profile),
     /// Package the crates, and run the demo from a git install and from the release archive
@@ -87,7 +89,7 @@ enum Chore {
     Dist,
     /// Compare the libraries' public API with a git revision's, and fail if it breaks a program
     Api {
-        #[arg(long, value_name = "REV")]
+        #[arg(long, value_name = "REV", default_value = api::RELEASED)]
         against: String,
     },
     /// Generate the Azure plugin's facts again from Microsoft's SDK packages
@@ -101,6 +103,7 @@ enum Chore {
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Test => checks::test(),
+        Chore::ReleaseCheck => checks::release(),
         Chore::TestPython(profile) => python::test(profile),
         Chore::TestPackages(profile) => packages::test(profile),
         Chore::Api { against } => api::run(&against),

@@ -14,6 +14,7 @@ pub(crate) fn test(profile: Profile) -> Result<()> {
     eprintln!("== Packages");
     as_crates(profile)?;
     from_git(profile)?;
+    tutorial()?;
     from_archive(profile)
 }
 
@@ -74,6 +75,25 @@ fn from_git(profile: Profile) -> Result<()> {
     run_demo(&outside.path().join("bin"))
 }
 
+/// The example plugin, with nothing but the `Cargo.toml` that the tutorial gives.
+fn tutorial() -> Result<()> {
+    let outside = tempfile::tempdir()?;
+    let page = fs::read_to_string(root().join("docs/plugin-tutorial.md"))?;
+    let manifest = page.split("```toml\n").nth(1).and_then(|it| it.split("```").next());
+    let sdk = format!("path = {:?}", root().join("crates/sdk"));
+    let manifest =
+        manifest.context("the tutorial has no Cargo.toml")?.replace("git = \"URL\"", &sdk);
+    fs::write(outside.path().join("Cargo.toml"), manifest)?;
+    fs::copy(root().join("plugins/example/rules.yaml"), outside.path().join("rules.yaml"))?;
+    let source = fs::read_to_string(root().join("plugins/example/src/lib.rs"))?;
+    fs::create_dir(outside.path().join("src"))?;
+    fs::write(
+        outside.path().join("src/lib.rs"),
+        source + "trueup_sdk::export_plugin!(Example);\n",
+    )?;
+    tools::run(cargo("build --quiet --target-dir").arg(target_folder()).current_dir(&outside))
+}
+
 fn from_archive(profile: Profile) -> Result<()> {
     let outside = tempfile::tempdir()?;
     unpack(&crate::dist::build(profile)?, outside.path())?;
@@ -88,7 +108,7 @@ fn from_archive(profile: Profile) -> Result<()> {
     crate::examples::test(outside.path())
 }
 
-fn run_demo(folder: &Path) -> Result<()> {
+pub(crate) fn run_demo(folder: &Path) -> Result<()> {
     let mut trueup = command(folder.join(format!("trueup{EXE_SUFFIX}")));
     let shown = tools::output(trueup.arg("demo").current_dir(folder))?;
     ensure!(shown.contains("No changes"), "the demo did not reach a clean plan:\n{shown}");

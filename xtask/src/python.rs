@@ -1,8 +1,9 @@
 //! The wheel: built as a user builds it, and tested where a user would have it.
 
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
@@ -13,6 +14,17 @@ const SMALLEST_USE: &str = "import trueup
 want = {'uri': '/mgmt/tm/ltm/pool/web', 'config': {'monitor': 'tcp'}}
 assert trueup.diff('bigip', want, {'monitor': '/Common/http'})['changed']";
 
+/// The tests with the newest Ansible, on the library that the workspace's build has just made.
+pub(crate) fn test_in_place() -> Result<()> {
+    eprintln!("== Python and Ansible");
+    let package = tempfile::tempdir()?;
+    tools::run(command("cp").args(["-R", "crates/python/python/."]).arg(package.path()))?;
+    let library = target_folder().join(format!("debug/{DLL_PREFIX}trueup_native{DLL_SUFFIX}"));
+    std::fs::copy(library, package.path().join("trueup/_native.abi3.so"))?;
+    let bin = environment(ANSIBLE_VERSIONS[1])?;
+    tools::run(pytest(&bin).env("PYTHONPATH", package.path()))
+}
+
 pub(crate) fn test(profile: Profile) -> Result<()> {
     eprintln!("== Python and Ansible");
     let scratch = tempfile::tempdir()?;
@@ -21,6 +33,7 @@ pub(crate) fn test(profile: Profile) -> Result<()> {
     let wheel = build_wheel(&fresh.join("bin"), &scratch.path().join("wheels"), profile)?;
     install(&fresh.join("bin"), &wheel)?;
     tools::run(command(fresh.join("bin/python")).args(["-c", SMALLEST_USE]).current_dir(&scratch))?;
+    crate::packages::run_demo(&fresh.join("bin"))?;
 
     tools::run(&mut cargo("build --package trueup"))?;
     // Each run keeps just one core busy.
@@ -31,14 +44,23 @@ pub(crate) fn test(profile: Profile) -> Result<()> {
     })
 }
 
-fn test_with_ansible(version: &str, wheel: &Path) -> Result<()> {
-    let name = format!("ansible-{version}");
-    let pinned = root().join(format!("crates/python/tests/environments/{name}.txt"));
-    let bin = python_environment(&name, &pinned)?;
-    install(&bin, wheel)?;
+fn environment(ansible_version: &str) -> Result<PathBuf> {
+    let name = format!("ansible-{ansible_version}");
+    python_environment(&name, &root().join(format!("crates/python/tests/environments/{name}.txt")))
+}
+
+fn pytest(bin: &Path) -> Command {
     let mut pytest = command(bin.join("pytest"));
     pytest.args(["--quiet", "-p", "no:cacheprovider", "crates/python/tests"]);
-    pytest.env("TRUEUP", target_folder().join("debug/trueup")).stderr(Stdio::inherit());
+    pytest.env("TRUEUP", target_folder().join("debug/trueup"));
+    pytest
+}
+
+fn test_with_ansible(version: &str, wheel: &Path) -> Result<()> {
+    let bin = environment(version)?;
+    install(&bin, wheel)?;
+    let mut pytest = pytest(&bin);
+    pytest.stderr(Stdio::inherit());
     let ended = pytest.output().context("cannot run pytest")?;
     print!("With ansible-core {version}:\n{}", String::from_utf8_lossy(&ended.stdout));
     ensure!(ended.status.success(), "pytest with ansible-core {version}: {}", ended.status);

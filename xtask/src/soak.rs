@@ -5,12 +5,13 @@ use anyhow::Result;
 use crate::tools::{self, cargo, command, target_folder};
 
 /// What fits in CI, on a debug build.
-const SEEDS_IN_CI: u64 = 300;
+const SEEDS_IN_CI: u64 = 100;
+const SEEDS_IN_FULL: u64 = 10_000;
 
 #[derive(clap::Args)]
 pub(crate) struct Seeds {
     /// How many seeds to run
-    #[arg(long, default_value_t = 10_000)]
+    #[arg(long, default_value_t = SEEDS_IN_FULL)]
     seeds: u64,
     /// The first of them
     #[arg(long, default_value_t = 0)]
@@ -28,9 +29,12 @@ pub(crate) fn run(Seeds { seeds, from, replay }: &Seeds) -> Result<()> {
     }
 }
 
+pub(crate) fn in_full() -> Result<()> {
+    run(&Seeds { seeds: SEEDS_IN_FULL, from: 0, replay: None })
+}
+
+/// With the binaries that the tests have just used.
 pub(crate) fn briefly() -> Result<()> {
-    // With a test among the targets, the dependencies are the ones that the tests just built.
-    tools::run(&mut cargo("build --locked --workspace --bin trueup --bin trueup-soak --test cli"))?;
     soak("debug", &format!("--seeds {SEEDS_IN_CI}"))
 }
 

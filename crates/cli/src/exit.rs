@@ -1,6 +1,6 @@
 //! How a command ends.
 
-use trueup_host::{Problem, Report, Warning};
+use trueup_host::{Problem, Report};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Status {
@@ -14,11 +14,7 @@ impl Status {
     pub(crate) fn of(report: &Report, differs: bool, strict: bool) -> Self {
         if report.has_errors() {
             Self::Error
-        } else if differs
-            || strict
-                && (report.count_warnings(Warning::NOT_UPDATABLE) > 0
-                    || !report.unmanaged.is_empty())
-        {
+        } else if differs || strict && report.has_lasting_differences() {
             Self::Differs
         } else {
             Self::InSync

@@ -1,22 +1,5 @@
-//! The `trueup` command: arguments, rendering and progress. `trueup-host` makes every decision.
+//! The `trueup` command.
 
-mod args;
-mod command;
-mod exit;
-mod output;
-mod progress;
-mod prompt;
-mod render;
-
-use std::process::ExitCode;
-
-use clap::Parser;
-
-fn main() -> ExitCode {
-    let cli = args::Cli::parse();
-    let status = command::run(&cli).unwrap_or_else(|failure| {
-        output::failure(&failure, cli.format);
-        exit::Status::Error
-    });
-    ExitCode::from(status as u8)
+fn main() -> std::process::ExitCode {
+    trueup_cli::run(std::env::args_os()).into()
 }

@@ -63,7 +63,8 @@ impl Breakage {
             }
         };
         let mut response = HttpResponse::default();
-        (response.status, response.body) = (status, body.into_bytes());
+        response.status = status;
+        response.body = body.into_bytes();
         Ok(response)
     }
 }

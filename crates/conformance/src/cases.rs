@@ -13,12 +13,7 @@ use trueup_sdk::Plugin;
 /// `warns`, and the exact `changes`, `not_compared` (both as paths) and `requests`.
 pub fn run_cases<P: Plugin>(folder: impl AsRef<Path>) {
     let host = crate::host::<P>();
-    let folder = folder.as_ref();
-    let listed = folder.read_dir().and_then(|entries| entries.map(|it| Ok(it?.path())).collect());
-    let mut files: Vec<PathBuf> = listed.unwrap_or_else(|error| unreadable(folder, error));
-    files.sort();
-    let cases: Vec<_> = files.iter().flat_map(|file| read(file)).collect();
-    assert!(!cases.is_empty(), "no cases in {}", folder.display());
+    let cases = read_cases(folder);
     let failures: Vec<_> = cases.iter().filter_map(|case| failure(&host, case)).collect();
     assert!(
         failures.is_empty(),
@@ -27,6 +22,17 @@ pub fn run_cases<P: Plugin>(folder: impl AsRef<Path>) {
         cases.len(),
         failures.join("\n\n")
     );
+}
+
+/// The cases of every `.jsonl` and `.yaml` file in a folder. It panics if there are none.
+pub fn read_cases(folder: impl AsRef<Path>) -> Vec<Value> {
+    let folder = folder.as_ref();
+    let listed = folder.read_dir().and_then(|entries| entries.map(|it| Ok(it?.path())).collect());
+    let mut files: Vec<PathBuf> = listed.unwrap_or_else(|error| unreadable(folder, error));
+    files.sort();
+    let cases: Vec<_> = files.iter().flat_map(|file| read(file)).collect();
+    assert!(!cases.is_empty(), "no cases in {}", folder.display());
+    cases
 }
 
 /// What `trueup diff --format json` prints for one resource. A mistake in it is the action `error`.

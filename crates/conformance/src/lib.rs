@@ -15,8 +15,7 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::Path;
 
 #[doc(hidden)]
-pub use cases::diff;
-pub use cases::run_cases;
+pub use cases::{diff, read_cases, run_cases};
 pub use lifecycle::run_lifecycle;
 use trueup_host::{Host, Table};
 use trueup_sdk::Plugin;

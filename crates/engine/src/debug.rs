@@ -3,19 +3,7 @@
 
 use std::fmt::{Debug, Formatter, Result};
 
-use crate::{Doc, Field, Node, Placements};
-
-impl Debug for Doc {
-    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
-        out.debug_tuple("Doc").field(&self.root()).finish()
-    }
-}
-
-impl Debug for Node<'_> {
-    fn fmt(&self, out: &mut Formatter<'_>) -> Result {
-        out.debug_struct("Node").field("shape", &self.shape()).finish_non_exhaustive()
-    }
-}
+use crate::{Field, Placements};
 
 impl Debug for Placements {
     fn fmt(&self, out: &mut Formatter<'_>) -> Result {
@@ -35,7 +23,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::Kind;
+    use crate::{Doc, Kind};
 
     #[test]
     fn no_value_is_shown() {

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use crate::doc::Node;
 use crate::finding::{Finding, HIDDEN, Verdict};
-use crate::form::{Form, escape_placeholders};
+use crate::form::Form;
 use crate::rules::Rule;
 
 /// The `reason` of a finding that a learned rule accepted.
@@ -65,11 +65,10 @@ impl Lesson {
         self
     }
 
-    /// A rule file is not substituted, but what trueup writes is escaped all the same.
+    /// A rule file is not substituted, but trueup doubles the `$` of a placeholder in all that it writes.
     fn is_stated_by(&self, rule: &Self) -> bool {
-        let mut escaped = self.to_value();
-        escape_placeholders(&mut escaped);
-        self == rule || escaped == rule.to_value()
+        let unescaped = |lesson: &Self| lesson.to_value().to_string().replace("$${", "${");
+        self == rule || self.path == rule.path && unescaped(self) == unescaped(rule)
     }
 }
 
@@ -91,8 +90,9 @@ pub(crate) fn accept<'r>(findings: &mut [Finding], rules: impl Iterator<Item = &
         if let Some((_, rule)) = stated.find(|(stated, _)| lesson.is_stated_by(stated)) {
             for index in indexes {
                 let (finding, why) = (&mut findings[index], rule.why.to_string());
-                (finding.verdict, finding.reason, finding.why) =
-                    (Verdict::Same, LEARNED.into(), Some(why));
+                finding.verdict = Verdict::Same;
+                finding.reason = LEARNED.into();
+                finding.why = Some(why);
             }
         }
     }

@@ -22,26 +22,18 @@
 //! ```
 
 mod body;
-mod bytes;
 mod compare;
 mod copy;
 mod custom;
 mod debug;
-mod doc;
 mod engine;
 mod export;
 mod finding;
-#[doc(hidden)]
-pub mod form;
-mod glob;
 #[doc(hidden)]
 pub mod inspect;
 mod job;
 mod kind;
 mod lesson;
-mod members;
-mod path;
-mod problem;
 mod query;
 mod resource;
 mod rules;
@@ -50,15 +42,14 @@ mod shapes;
 #[doc(hidden)]
 pub mod vocabulary;
 
+use trueup_doc::{bytes, document as doc, form, glob, members, path};
+
 pub use body::{Body, BodyForm};
 pub use custom::{Answer, Comparators, Field, Side};
-pub use doc::{Doc, Node, Shape};
 pub use engine::Engine;
 pub use finding::{Finding, HIDDEN, Verdict};
-#[doc(hidden)]
-pub use glob::Glob;
 pub use kind::{Kind, Mapped, Merged, Placements};
-pub use problem::{Problem, Problems};
 pub use query::Query;
 pub use resource::{Action, Diff, Options, Resource};
 pub use rules::{Level, Rules};
+pub use trueup_doc::{Doc, Node, Problem, Problems, Shape};

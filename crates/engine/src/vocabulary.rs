@@ -3,7 +3,7 @@
 //! Shared with `trueup-host`, which makes JSON Schemas of them, and not part of the stable API.
 
 /// The keys that a rule and a kind's field have in common.
-pub const FACTS: &[&str] = &crate::rules::FACT_KEYS;
+pub use crate::rules::{FACTS, FactKey};
 /// A rule's other keys.
 pub const RULE: &[&str] = &crate::rules::OTHER_KEYS;
 /// A field's other keys.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use trueup_engine::{Problem, Problems};
+use trueup_doc::{Problem, Problems};
 
 /// Why a plugin, a rule file or a manifest cannot be used.
 #[derive(Debug, thiserror::Error)]

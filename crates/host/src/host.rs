@@ -1,79 +1,77 @@
 //! The plugins and rules that a program works with.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use trueup_engine::form::{Form, check_limits, suggest};
-use trueup_engine::{Comparators, Doc, Level, Problem, Problems, Rules, Shape};
+use trueup_doc::form::Form;
+use trueup_doc::{Doc, Problem, Shape};
+use trueup_engine::{Comparators, Level, Rules};
 use trueup_sdk::{Live, Table};
 
 use crate::connect::Reading;
-use crate::manifest::{self, Source, Sources, files};
+use crate::manifest::{self, Source, Sources};
 use crate::plan::{Depth, Subject, assess};
 use crate::secrets::Secrets;
-use crate::vendor::{OwnComparators, Plugin, Vendor};
+use crate::source;
+use crate::vendor::{Plugin, Registry, Vendor};
 use crate::{Error, Manifest, Options, PluginInfo, Report};
 
 /// Plugins and the user's rules. It starts empty, and keeps no global state.
 #[derive(Default)]
 pub struct Host {
-    plugins: BTreeMap<String, Entry>,
-    rules: Rules,
+    pub(crate) registry: Registry,
     rule_files: Vec<PathBuf>,
-    comparators: OwnComparators,
-}
-
-struct Entry {
-    plugin: Arc<Plugin>,
-    /// Compiled when first used, so a run pays only for its own vendors.
-    vendor: OnceLock<Result<Arc<Vendor>, Problems>>,
 }
 
 impl Host {
     /// Adds a plugin that is linked into this program. It replaces one of the same name.
     pub fn add_plugin(&mut self, table: Table) -> Result<(), Error> {
-        Plugin::new(Box::new(table), None).map(|plugin| self.insert(plugin))
+        Plugin::new(Box::new(table), None).map(|plugin| self.registry.insert(plugin))
     }
 
     /// Loads a plugin from a shared library. It replaces one of the same name.
     ///
     /// Opening a library runs its code, and it is never unloaded: name only files that you trust.
     pub fn load_plugin(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        Plugin::load(path.as_ref()).map(|plugin| self.insert(plugin))
+        Plugin::load(path.as_ref()).map(|plugin| self.registry.insert(plugin))
     }
 
     /// Loads each plugin in a folder: on Linux, the files named `libtrueup_plugin_NAME.so`.
     ///
     /// A folder that holds none is an error. If one cannot be loaded, none is added.
     pub fn load_plugins(&mut self, folder: impl AsRef<Path>) -> Result<(), Error> {
-        Plugin::load_folder(folder.as_ref())?.into_iter().for_each(|plugin| self.insert(plugin));
+        for plugin in Plugin::load_folder(folder.as_ref())? {
+            self.registry.insert(plugin);
+        }
         Ok(())
     }
 
     /// Adds a rule file. Its rules beat the plugins' own. Add the plugins first.
     pub fn add_rules(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        self.extend_rules(&Rules::parse(&files::name(path), files::read(path)?, Level::User)?)?;
+        self.registry.add_rules(&Rules::parse(
+            &source::name(path),
+            source::read(path)?,
+            Level::User,
+        )?)?;
         self.rule_files.push(path.to_owned());
         Ok(())
     }
 
     /// Adds rules that a program made, in the form of a rule file: a `&serde_json::Value` or a [`Doc`].
     pub fn add_rules_from(&mut self, rules: impl Into<Doc>) -> Result<(), Error> {
-        self.extend_rules(&Rules::from_docs(&[rules.into().or_named("rules")], Level::User)?)
+        let rules = Rules::from_docs(&[rules.into().or_named("rules")], Level::User)?;
+        Ok(self.registry.add_rules(&rules)?)
     }
 
     /// Adds comparisons written in code. A rule calls one by `comparison: host.NAME`.
     pub fn add_comparators(&mut self, comparators: Arc<dyn Comparators>) -> Result<(), Error> {
-        self.comparators.add(&comparators)?;
-        self.forget_compiled();
-        Ok(())
+        Ok(self.registry.add_comparators(&comparators)?)
     }
 
     /// The plugins, by name.
     pub fn plugins(&self) -> Vec<PluginInfo> {
-        self.plugins.values().map(|entry| entry.plugin.info()).collect()
+        self.registry.plugins()
     }
 
     /// Reads and merges manifest files and folders, offline, and reports every mistake in them.
@@ -85,7 +83,7 @@ impl Host {
         targets: &[&str],
     ) -> Result<Manifest, Error> {
         let manifests = paths.iter().map(|path| path.as_ref().to_owned()).collect();
-        Ok(manifest::read(self, self.sources(manifests, targets), None)?)
+        Ok(manifest::read(&self.registry, self.sources(manifests, targets), None)?)
     }
 
     /// As [`read_manifest`](Self::read_manifest), for a plan that only checks for drift. A
@@ -98,7 +96,7 @@ impl Host {
     ) -> Result<Manifest, Error> {
         let manifests = paths.iter().map(|path| path.as_ref().to_owned()).collect();
         let sources = Sources { spares_secrets: true, ..self.sources(manifests, targets) };
-        Ok(manifest::read(self, sources, None)?)
+        Ok(manifest::read(&self.registry, sources, None)?)
     }
 
     /// Checks a manifest that a program made: a `&serde_json::Value` or a [`Doc`].
@@ -111,7 +109,7 @@ impl Host {
         targets: &[&str],
     ) -> Result<Manifest, Error> {
         let made = manifest.into().or_named("manifest");
-        Ok(manifest::read(self, self.sources(Vec::new(), targets), Some(made))?)
+        Ok(manifest::read(&self.registry, self.sources(Vec::new(), targets), Some(made))?)
     }
 
     /// Compares one resource, in the form that a manifest lists it in, with the body of a GET,
@@ -147,7 +145,7 @@ impl Host {
         have: Source<'_>,
         options: &Options,
     ) -> Result<Report, Error> {
-        let vendor = self.vendor(plugin)?;
+        let vendor = self.registry.vendor(plugin)?;
         let (mut form, secrets) = (Form::default(), Secrets::default());
         let resource = manifest::read_lone_resource(resource, &vendor, &secrets, &mut form);
         let have = form.take(read_reply(have, &vendor));
@@ -169,42 +167,9 @@ impl Host {
         Ok(Report::of_steps([(None, &*resource.uri, &step)], options, &secrets))
     }
 
-    pub(crate) fn vendor(&self, name: &str) -> Result<Arc<Vendor>, Problems> {
-        let entry = self.plugins.get(name).ok_or_else(|| self.unknown_plugin(name))?;
-        let compile = || Vendor::new(&entry.plugin, &self.rules, &self.comparators).map(Arc::new);
-        entry.vendor.get_or_init(compile).clone()
-    }
-
-    pub(crate) fn has_plugin(&self, name: &str) -> bool {
-        self.plugins.contains_key(name)
-    }
-
-    pub(crate) fn unknown_plugin(&self, name: &str) -> Problem {
-        let help = suggest(name, self.plugins.keys().map(String::as_str));
-        Problem::new(format!("there is no plugin `{name}`")).help(help)
-    }
-
     fn sources(&self, manifests: Vec<PathBuf>, targets: &[&str]) -> Sources {
         let targets = targets.iter().map(|pattern| (*pattern).to_owned()).collect();
         Sources { manifests, rules: self.rule_files.clone(), targets, spares_secrets: false }
-    }
-
-    fn extend_rules(&mut self, rules: &Rules) -> Result<(), Error> {
-        if let Some((name, at)) = rules.plugins().find(|(name, _)| !self.has_plugin(name)) {
-            return Err(self.unknown_plugin(name).at(&at.file, at.position).into());
-        }
-        self.rules.extend(rules);
-        self.forget_compiled();
-        Ok(())
-    }
-
-    fn forget_compiled(&mut self) {
-        self.plugins.values_mut().for_each(|entry| entry.vendor = OnceLock::new());
-    }
-
-    fn insert(&mut self, plugin: Plugin) {
-        let name = plugin.description.name.clone();
-        self.plugins.insert(name, Entry { plugin: Arc::new(plugin), vendor: OnceLock::new() });
     }
 }
 
@@ -212,8 +177,8 @@ fn read_reply(source: Source<'_>, vendor: &Vendor) -> Result<Doc, Problem> {
     // In names and values. Asking the plugin means copying the reply.
     const LONGEST_ERROR: usize = 1000;
     let doc = match source {
-        Source::File(path) => Doc::from_json(&files::name(path), files::read(path)?)?,
-        Source::Memory(doc) => check_limits(&doc).map(|()| doc)?,
+        Source::File(path) => Doc::from_json(&source::name(path), source::read(path)?)?,
+        Source::Memory(doc) => doc.check_limits().map(|()| doc)?,
     };
     if !matches!(doc.root().shape(), Shape::Object | Shape::Null) {
         let problem = doc.root().problem("this is not the body of a GET");

@@ -22,6 +22,7 @@
 mod apply;
 mod connect;
 mod error;
+mod expand;
 mod export;
 mod host;
 mod http;
@@ -33,8 +34,10 @@ mod rule_info;
 mod run;
 mod schema;
 mod secrets;
+mod source;
 #[doc(hidden)]
 pub mod text;
+mod uri;
 mod vendor;
 
 pub use connect::Note;

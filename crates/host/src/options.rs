@@ -39,6 +39,8 @@ pub struct Options {
     pub on_event: Option<Arc<Listener>>,
     /// Sends each request in place of trueup's own HTTP client.
     pub http: Option<Arc<HttpClient>>,
+    /// Waits in place of trueup, between tries and polls. A test can return sooner.
+    pub sleep: Option<Arc<Sleeper>>,
     /// Set it to stop the run: no new read or write starts, and waits end.
     pub stop: Arc<AtomicBool>,
 }
@@ -47,6 +49,7 @@ pub struct Options {
 /// reply came, and is [`Unreachable`](crate::HttpErrorKind::Unreachable) only if nothing was sent.
 /// It must follow no redirect, since a request carries credentials.
 type HttpClient = dyn Fn(Outgoing<'_>) -> Result<HttpResponse, HttpError> + Send + Sync;
+type Sleeper = dyn Fn(Duration) + Send + Sync;
 type Listener = dyn Fn(Event<'_>) + Send + Sync;
 
 /// Progress. Its text holds no secret.
@@ -70,7 +73,9 @@ pub(crate) const STOPPED: &str = "the run was stopped";
 
 impl Options {
     pub(crate) fn emit(&self, event: Event<'_>) {
-        self.on_event.iter().for_each(|listener| listener(event));
+        if let Some(listener) = &self.on_event {
+            listener(event);
+        }
     }
 
     pub(crate) fn is_stopped(&self) -> bool {
@@ -78,8 +83,12 @@ impl Options {
     }
 
     /// Returns whether the whole time passed without the run being stopped.
-    pub(crate) fn sleep(&self, time: Duration) -> bool {
+    pub(crate) fn pause(&self, time: Duration) -> bool {
         const SLICE: Duration = Duration::from_millis(50);
+        if let Some(sleep) = &self.sleep {
+            sleep(time);
+            return !self.is_stopped();
+        }
         let started = Instant::now();
         while !self.is_stopped() && started.elapsed() < time {
             std::thread::sleep(time.saturating_sub(started.elapsed()).min(SLICE));

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
-use trueup_engine::{Level, Problem, inspect};
+use trueup_doc::Problem;
+use trueup_engine::{Level, inspect};
 
 use crate::manifest::{located, make_resource};
 use crate::secrets::Secrets;
@@ -35,10 +36,9 @@ impl Host {
         method: Option<&str>,
         path: Option<&str>,
     ) -> Result<Vec<RuleInfo>, Error> {
-        let vendor = self.vendor(plugin)?;
-        let made =
-            make_resource(&json!({"uri": uri, "method": method}), &vendor, &Secrets::default())
-                .map_err(Problem::new)?;
+        let vendor = self.registry.vendor(plugin)?;
+        let keys = json!({"uri": uri, "method": method});
+        let made = make_resource(&keys, &vendor, &Secrets::default()).map_err(Problem::new)?;
         let mut resource = located(&made.location);
         resource.rules = made.rules.clone();
         let info = |rule: inspect::RuleText| RuleInfo {

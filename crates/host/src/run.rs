@@ -6,8 +6,9 @@ use trueup_sdk::ErrorKind;
 
 use crate::connect::{Note, Run, TARGETS_AT_ONCE, parallel};
 use crate::export::{self, Undo, UndoFile};
-use crate::manifest::{EntryId, files};
+use crate::manifest::EntryId;
 use crate::plan::{self, Assessment, Intent, Planned, State};
+use crate::source;
 use crate::{Error, Export, Manifest, Options, Problem, Report, SavedPlan, apply};
 
 /// What has to change. It stays logged in to its targets until it is applied or dropped.
@@ -97,6 +98,15 @@ impl Plan<'_> {
         self.report = Report::of_run(&self.run, &self.planned);
     }
 
+    /// Fails if [`apply_with_undo`](Self::apply_with_undo) would refuse this file, so that nobody
+    /// is asked to approve in vain.
+    pub fn check_undo_file(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        if self.would_write() && source::has_content(path.as_ref()) {
+            return Err(UndoFile::exists_already(path.as_ref()).into());
+        }
+        Ok(())
+    }
+
     /// Reads what is about to change, and makes a manifest that puts it back.
     /// [`apply_with_undo`](Self::apply_with_undo) also narrows it to what then happens.
     pub fn undo(&self) -> Export {
@@ -143,7 +153,7 @@ impl Plan<'_> {
             Err(problem) => Some(problem.message),
         };
         if let (Some(fault), Some(target)) = (fault, self.run.manifest.targets.first()) {
-            let name = files::name(path.as_ref());
+            let name = source::name(path.as_ref());
             let message = format!("{name} is not narrowed to what was written: {fault}");
             self.planned.notes.push(Note::error(target, message));
         }

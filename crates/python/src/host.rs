@@ -116,9 +116,12 @@ impl Settings {
 
     fn options(&self) -> Options {
         let mut options = Options::default();
-        (options.explain, options.rotate_secrets) = (self.explain, self.rotate_secrets);
-        (options.show_requests, options.show_configs) = (self.show_requests, self.show_configs);
-        (options.prune, options.targets_at_once) = (self.prune, self.targets_at_once);
+        options.explain = self.explain;
+        options.rotate_secrets = self.rotate_secrets;
+        options.show_requests = self.show_requests;
+        options.show_configs = self.show_configs;
+        options.prune = self.prune;
+        options.targets_at_once = self.targets_at_once;
         options.stop_at_failure = self.stop_at_failure;
         options.keep_going = self.keep_going;
         options.forbid_deletes = self.forbid_deletes;

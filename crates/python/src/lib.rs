@@ -17,6 +17,12 @@ mod _native {
     #[pymodule_export]
     use crate::merge::map_and_compare;
 
+    /// The `trueup` command.
+    #[pyo3::pyfunction]
+    fn run_command(py: pyo3::Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
+        py.detach(|| trueup_cli::run(arguments))
+    }
+
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

@@ -97,6 +97,12 @@ impl HttpRequest {
         self
     }
 
+    /// Sets a JSON body, unless it is null.
+    #[must_use]
+    pub fn json(self, body: &Value) -> Self {
+        if body.is_null() { self } else { self.body("application/json", body.to_string()) }
+    }
+
     /// Sets the body and its type.
     #[must_use]
     pub fn body(self, content_type: &str, body: impl Into<Vec<u8>>) -> Self {
@@ -128,6 +134,11 @@ impl HttpResponse {
     /// Whether the status is 2xx.
     pub fn is_success(&self) -> bool {
         (200..300).contains(&self.status)
+    }
+
+    /// The delay that its `Retry-After` asks for.
+    pub fn retry_after(&self) -> Option<Duration> {
+        self.header("Retry-After")?.trim().parse().ok().map(Duration::from_secs)
     }
 
     /// The body as JSON.

@@ -21,6 +21,7 @@ mod host;
 mod inventory;
 mod location;
 mod plugin;
+pub mod rest;
 mod session;
 
 pub use backoff::Backoff;

@@ -1,6 +1,8 @@
 //! A simulator, and a manifest around it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -18,15 +20,26 @@ pub struct Lab {
     pub sim: Simulator,
     host: Host,
     folder: TempDir,
+    skips_pauses: AtomicBool,
 }
 
 impl Lab {
     /// Starts the simulator that has the plugin's name.
     pub fn start<P: Plugin>() -> Self {
         let sim = Simulator::start(&crate::name::<P>(), &trueup_sim::Options::default()).unwrap();
-        let lab = Self { sim, host: crate::host::<P>(), folder: tempfile::tempdir().unwrap() };
+        let lab = Self {
+            sim,
+            host: crate::host::<P>(),
+            folder: tempfile::tempdir().unwrap(),
+            skips_pauses: AtomicBool::new(true),
+        };
         lab.file(TARGETS, json!({"targets": {"lab": lab.sim.target()}}).to_string());
         lab
+    }
+
+    /// Has runs really pause, for a fault that ends with time and not with a number of requests.
+    pub fn use_real_time(&self) {
+        self.skips_pauses.store(false, Ordering::Relaxed);
     }
 
     /// Changes a setting of the target. Null removes it.
@@ -138,6 +151,9 @@ impl Lab {
     fn options(&self, show_requests: bool) -> Options {
         let mut options = crate::options(show_requests);
         options.state_folder = Some(self.folder().join(".state"));
+        if self.skips_pauses.load(Ordering::Relaxed) {
+            options.sleep = Some(Arc::new(|_| {}));
+        }
         options
     }
 

@@ -14,7 +14,7 @@
     uri: *nic
     config: {properties: {networkSecurityGroup: {id: /subscriptions/s/b, location: eastus}}}
   have: {properties: {networkSecurityGroup: {id: /subscriptions/s/a}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/networkSecurityGroup/id]}
 
 - id: subnet-association
   why: A missing association is drift.
@@ -22,7 +22,7 @@
     uri: &subnet /subscriptions/s/resourceGroups/g/providers/Microsoft.Network/virtualNetworks/x/subnets/a?api-version=2024-05-01
     config: {properties: {networkSecurityGroup: {id: /subscriptions/s/a}}}
   have: {properties: {}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/networkSecurityGroup/id]}
 
 - id: switch-off-absent
   why: A switch that is off may be left out.
@@ -38,7 +38,7 @@
     uri: *table
     config: {properties: {disableBgpRoutePropagation: true}}
   have: {properties: {}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/disableBgpRoutePropagation]}
 
 - id: to-plural
   why: Both forms are never sent.
@@ -48,6 +48,7 @@
   have: {properties: {addressPrefix: 10.0.0.0/24}}
   expect:
     action: update
+    changes: [/properties/addressPrefixes, /properties/addressPrefix]
     requests:
       - {method: PUT, uri: *subnet, body: {properties: {addressPrefixes: [10.0.0.0/24]}}}
 
@@ -59,6 +60,7 @@
   have: {properties: {securityRules: [{name: a, properties: {destinationPortRanges: ["22", "80"]}}]}}
   expect:
     action: update
+    changes: ['/properties/securityRules[a]/properties/destinationPortRange', '/properties/securityRules[a]/properties/destinationPortRanges']
     requests:
       - {method: PUT, uri: *nsg, body: {properties: {securityRules: [{name: a, properties: {destinationPortRange: "22"}}]}}}
 
@@ -84,7 +86,7 @@
     uri: *subnet
     config: {properties: {serviceEndpoints: [{service: Microsoft.Sql, locations: [westus]}]}}
   have: {properties: {serviceEndpoints: [{service: Microsoft.Sql, locations: [eastus]}]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/properties/serviceEndpoints[Microsoft.Sql]/locations[0]', '/properties/serviceEndpoints[Microsoft.Sql]/locations[0]']}
 
 - id: path-rule-order
   why: The first match wins.
@@ -92,7 +94,7 @@
     uri: &gateway /subscriptions/s/resourceGroups/g/providers/Microsoft.Network/applicationGateways/x?api-version=2024-05-01
     config: {properties: {urlPathMaps: [{name: m, properties: {pathRules: [{name: b}, {name: a}]}}]}}
   have: {properties: {urlPathMaps: [{name: m, properties: {pathRules: [{name: a}, {name: b}]}}]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/properties/urlPathMaps[m]/properties/pathRules']}
 
 - id: endpoint-fixed
   why: A connection's target is fixed.
@@ -132,7 +134,7 @@
     uri: *vm
     config: {properties: {storageProfile: {dataDisks: [{lun: 1, name: a}]}}}
   have: {properties: {storageProfile: {dataDisks: [{lun: 0, name: a}]}}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/properties/storageProfile/dataDisks[1]', '/properties/storageProfile/dataDisks[0]']}
 
 - id: vm-regular
   why: Regular is the default.
@@ -164,7 +166,7 @@
     uri: *vmss
     config: {properties: {virtualMachineProfile: {osProfile: {linuxConfiguration: {ssh: {publicKeys: [{keyData: ssh-rsa AB}]}}}}}}
   have: {properties: {virtualMachineProfile: {osProfile: {linuxConfiguration: {ssh: {publicKeys: [{keyData: ssh-rsa Ab}]}}}}}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/properties/virtualMachineProfile/osProfile/linuxConfiguration/ssh/publicKeys[0]/keyData']}
 
 - id: disk-grows
   why: A disk can grow.
@@ -172,7 +174,7 @@
     uri: &disk /subscriptions/s/resourceGroups/g/providers/Microsoft.Compute/disks/x?api-version=2023-10-02
     config: {properties: {diskSizeGB: 64}}
   have: {properties: {diskSizeGB: 32}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/diskSizeGB]}
 
 - id: disk-shrinks
   why: It cannot shrink.
@@ -196,7 +198,7 @@
     uri: *gallery
     config: {properties: {publishingProfile: {targetRegions: [{name: eastus}]}}}
   have: {properties: {publishingProfile: {targetRegions: [{name: East US 2}]}}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/properties/publishingProfile/targetRegions[eastus]', '/properties/publishingProfile/targetRegions[East US 2]']}
 
 - id: cluster-fixed
   why: The prefix is fixed.
@@ -228,7 +230,7 @@
     uri: /subscriptions/s/resourceGroups/g/providers/Microsoft.ContainerInstance/containerGroups/x?api-version=2023-05-01
     config: {properties: {volumes: [{name: a, emptyDir: {}}]}}
   have: {properties: {volumes: [{name: a}]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/properties/volumes[a]/emptyDir']}
 
 - id: private-address
   why: Only a public address is Azure's to choose.
@@ -236,7 +238,7 @@
     uri: &group /subscriptions/s/resourceGroups/g/providers/Microsoft.ContainerInstance/containerGroups/x?api-version=2023-05-01
     config: {properties: {ipAddress: {ip: 10.0.0.5}}}
   have: {properties: {ipAddress: {type: Private, ip: 10.0.0.4}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/ipAddress/ip]}
 
 - id: storage-to-zonal
   why: Zonal storage needs a migration.
@@ -260,7 +262,7 @@
     uri: *storage
     config: {sku: {name: Standard_GZRS}}
   have: {sku: {name: Standard_ZRS}}
-  expect: {action: update}
+  expect: {action: update, changes: [/sku/name]}
 
 - id: storage-upgrade
   why: This upgrade is allowed.
@@ -268,7 +270,7 @@
     uri: *storage
     config: {kind: StorageV2}
   have: {kind: Storage}
-  expect: {action: update}
+  expect: {action: update, changes: [/kind]}
 
 - id: storage-downgrade
   why: There is no way back.
@@ -302,6 +304,7 @@
   have: {sku: {name: Standard, tier: Standard, capacity: 50}, properties: {currentServiceObjectiveName: S2}}
   expect:
     action: update
+    changes: [/sku]
     requests:
       - {method: PUT, uri: *database, body: {sku: {name: P1}, properties: {currentServiceObjectiveName: S2}}}
 
@@ -311,7 +314,7 @@
     uri: *database
     config: {sku: {name: S2, capacity: 100}}
   have: {sku: {name: Standard, capacity: 50}, properties: {currentServiceObjectiveName: S2}}
-  expect: {action: update}
+  expect: {action: update, changes: [/sku/name, /sku/capacity]}
 
 - id: database-keeps-cores
   why: This name does not say how many cores.
@@ -321,6 +324,7 @@
   have: {sku: {name: GP_Gen5, tier: GeneralPurpose, capacity: 8}}
   expect:
     action: update
+    changes: [/sku]
     requests:
       - {method: PUT, uri: *database, body: {sku: {name: BC_Gen5, capacity: 8}}}
 
@@ -330,7 +334,7 @@
     uri: *database
     config: {properties: {elasticPoolId: ""}}
   have: {properties: {elasticPoolId: /subscriptions/s/p}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/elasticPoolId]}
 
 - id: alerts-empty
   why: An empty list is returned with one empty entry.
@@ -346,7 +350,7 @@
     uri: *alerts
     config: {properties: {disabledAlerts: []}}
   have: {properties: {disabledAlerts: [Sql_Injection]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/properties/disabledAlerts[0]']}
 
 - id: cosmos-regions
   why: Regions are matched by either name.
@@ -370,7 +374,7 @@
     uri: *cosmos
     config: {properties: {locations: [{locationName: westus}]}}
   have: {properties: {}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/properties/locations[westus]']}
 
 - id: cosmos-keeps-ids
   why: A recomputed id would be refused.
@@ -380,6 +384,7 @@
   have: {properties: {locations: [{id: custom, locationName: East US}]}}
   expect:
     action: update
+    changes: ['/properties/locations[East US]/isZoneRedundant']
     requests:
       - {method: PUT, uri: *cosmos, body: {properties: {locations: [{id: custom, locationName: East US, isZoneRedundant: true}]}}}
 
@@ -397,7 +402,7 @@
     uri: *cosmos
     config: {properties: {consistencyPolicy: {maxStalenessPrefix: 200}}}
   have: {properties: {consistencyPolicy: {defaultConsistencyLevel: BoundedStaleness, maxStalenessPrefix: 100}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/consistencyPolicy/maxStalenessPrefix]}
 
 - id: cosmos-own-path
   why: Azure adds this path.
@@ -413,7 +418,7 @@
     uri: *container
     config: {properties: {resource: {indexingPolicy: {excludedPaths: []}}}}
   have: {properties: {resource: {indexingPolicy: {excludedPaths: [{path: /a/?}]}}}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/properties/resource/indexingPolicy/excludedPaths[0]']}
 
 - id: masked-key
   why: The visible parts agree.
@@ -429,7 +434,7 @@
     uri: *hub
     config: {properties: {storageEndpoints: {a: {connectionString: "Endpoint=sb://a.example/;Key=hunter22"}}}}
   have: {properties: {storageEndpoints: {a: {connectionString: "Endpoint=sb://a.example/;Key=****;EntityPath=q"}}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/storageEndpoints/a/connectionString]}
 
 - id: bus-capacity-unused
   why: Only Premium has a capacity.
@@ -447,6 +452,7 @@
   have: {sku: {name: Standard, capacity: 1}}
   expect:
     action: update
+    changes: [/sku/name]
     requests:
       - {method: PUT, uri: *bus, body: {sku: {name: Premium, capacity: 2}}}
 
@@ -464,7 +470,7 @@
     uri: *hubs
     config: {properties: {kafkaEnabled: true}}
   have: {sku: {name: Standard}, properties: {kafkaEnabled: false}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/kafkaEnabled]}
 
 - id: queue-partitioned
   why: The partitions are added up.
@@ -480,7 +486,7 @@
     uri: *queue
     config: {properties: {maxSizeInMegabytes: 1024}}
   have: {properties: {maxSizeInMegabytes: 16384, enablePartitioning: false}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/maxSizeInMegabytes]}
 
 - id: queue-timespan
   why: Old versions use .NET time spans.
@@ -496,7 +502,7 @@
     uri: *queue
     config: {properties: {lockDuration: "1.00:01:00"}}
   have: {properties: {lockDuration: "00:01:00"}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/lockDuration]}
 
 - id: queue-fixed
   why: Sessions are chosen at creation.
@@ -514,6 +520,7 @@
   have: {identity: {type: "SystemAssigned, UserAssigned", userAssignedIdentities: {/subscriptions/s/a: {}}}}
   expect:
     action: update
+    changes: [/identity/type, /identity/userAssignedIdentities]
     requests:
       - {method: PUT, uri: *site, body: {identity: {type: SystemAssigned, userAssignedIdentities: null}}}
 
@@ -525,6 +532,7 @@
   have: {identity: {type: "SystemAssigned, UserAssigned", userAssignedIdentities: {/subscriptions/s/a: {clientId: c}}}}
   expect:
     action: update
+    changes: [/identity/type]
     requests:
       - {method: PUT, uri: *site, body: {identity: {type: UserAssigned, userAssignedIdentities: {/subscriptions/s/a: {}}}}}
 
@@ -534,7 +542,7 @@
     uri: &vault /subscriptions/s/resourceGroups/g/providers/Microsoft.KeyVault/vaults/x?api-version=2023-07-01
     config: {properties: {enablePurgeProtection: true}}
   have: {properties: {}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/enablePurgeProtection]}
 
 - id: vault-unprotect
   why: It cannot be switched off.
@@ -574,7 +582,7 @@
     uri: *site
     config: {properties: {siteConfig: {appSettings: [{name: A, value: first}]}}}
   have: {properties: {siteConfig: {appSettings: []}}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/properties/siteConfig/appSettings[A]']}
 
 - id: site-setting-unset
   why: This setting is null when it is not set.
@@ -582,7 +590,7 @@
     uri: *site
     config: {properties: {siteConfig: {healthCheckPath: /health}}}
   have: {properties: {siteConfig: {healthCheckPath: null}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/siteConfig/healthCheckPath]}
 
 - id: connection-string-missing
   why: The list of connection strings is whole, whatever their names.
@@ -590,7 +598,7 @@
     uri: /subscriptions/s/resourceGroups/g/providers/Microsoft.Web/sites/x/config/connectionstrings?api-version=2023-01-01
     config: {properties: {mainConnectionString: {value: a, type: Custom}}}
   have: {properties: {}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/mainConnectionString/value, /properties/mainConnectionString/type]}
 
 - id: app-setting-empty
   why: A setting can be empty.
@@ -598,7 +606,7 @@
     uri: /subscriptions/s/resourceGroups/g/providers/Microsoft.Web/sites/x/config/appsettings?api-version=2023-01-01
     config: {properties: {FLAG: ""}}
   have: {properties: {}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/FLAG]}
 
 - id: site-own-host
   why: The app's own name is always listed.
@@ -614,7 +622,7 @@
     uri: *site
     config: {properties: {hostNameSslStates: []}}
   have: {properties: {hostNameSslStates: [{name: www.example.com}]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/properties/hostNameSslStates[www.example.com]']}
 
 - id: plan-sku-case
   why: SKUs ignore case.
@@ -632,6 +640,7 @@
   have: {sku: {name: P1v2, tier: PremiumV2, size: P1v2, capacity: 3}}
   expect:
     action: update
+    changes: [/sku]
     requests:
       - {method: PUT, uri: *plan, body: {sku: {name: S1, capacity: 3}}}
 
@@ -649,7 +658,7 @@
     uri: *policy
     config: {properties: {value: "<a><b>x  y</b></a>"}}
   have: {properties: {value: "<a><b>x y</b></a>"}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/value]}
 
 - id: policy-raw
   why: A raw policy is returned escaped.
@@ -665,7 +674,7 @@
     uri: *policy
     config: {properties: {format: xml, value: '<a><b/></a>'}}
   have: {properties: {format: xml, value: '<a>&lt;b/&gt;</a>'}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/value]}
 
 - id: policy-fragment
   why: A fragment is a policy too.
@@ -681,7 +690,7 @@
     uri: *policy
     config: {properties: {format: rawxml, value: '<a><b c="@(d["e"] > 2)"/></a>'}}
   have: {properties: {format: xml, value: "<a>\r\n\t<b c=\"@(d[&quot;e&quot;] &lt; 2)\" />\r\n</a>"}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/value]}
 
 - id: secure-parameter
   why: A secure value is not returned.
@@ -697,4 +706,4 @@
     uri: *deployment
     config: {properties: {parameters: {size: {value: large}}}}
   have: {properties: {parameters: {size: {type: String, value: small}}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/parameters/size/value]}

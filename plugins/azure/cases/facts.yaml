@@ -14,7 +14,7 @@
     uri: &storage-other /subscriptions/s/resourceGroups/g/providers/Microsoft.Storage/storageAccounts/x?api-version=2023-04-01
     config: {properties: {primaryLocation: eastus}}
   have: {properties: {primaryLocation: westus}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/primaryLocation]}
 
 - id: read-only-absent-other-version
   why: There, a missing value is drift too.
@@ -22,7 +22,7 @@
     uri: *storage-other
     config: {properties: {primaryLocation: eastus}}
   have: {properties: {}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/primaryLocation]}
 
 - id: read-only-overridden
   why: A user's rule beats a fact.
@@ -31,7 +31,7 @@
     config: {properties: {primaryLocation: eastus}}
     rules: [{path: /properties/primaryLocation, read_only: false}]
   have: {properties: {primaryLocation: westus}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/primaryLocation]}
 
 - id: create-only
   why: This version takes the field only at creation.
@@ -47,7 +47,7 @@
     uri: &share-other /subscriptions/s/resourceGroups/g/providers/Microsoft.Storage/storageAccounts/x/fileServices/default/shares/a?api-version=2027-01-01
     config: {properties: {enabledProtocols: NFS}}
   have: {properties: {enabledProtocols: SMB}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/enabledProtocols]}
 
 - id: enum
   why: The SDK says that this is an enum.
@@ -71,7 +71,7 @@
     uri: *share-other
     config: {properties: {rootSquash: rootsquash}}
   have: {properties: {rootSquash: AllSquash}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/rootSquash]}
 
 - id: write-only-other-version
   why: Only the request has this field.
@@ -87,7 +87,7 @@
     uri: *webhook
     config: {properties: {serviceUri: "https://a.example"}}
   have: {properties: {serviceUri: "https://b.example"}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/serviceUri]}
 
 - id: free-form-case
   why: No rule for a name reaches into free-form JSON.
@@ -95,7 +95,7 @@
     uri: &workflow /subscriptions/s/resourceGroups/g/providers/Microsoft.Logic/workflows/x?api-version=2019-05-01
     config: {properties: {definition: {inputs: {type: a}}}}
   have: {properties: {definition: {inputs: {type: A}}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/definition/inputs/type]}
 
 - id: free-form-order
   why: Its lists are ordered.
@@ -103,7 +103,7 @@
     uri: *workflow
     config: {properties: {definition: {all: [{name: b}, {name: a}]}}}
   have: {properties: {definition: {all: [{name: a}, {name: b}]}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/definition/all]}
 
 - id: free-form-empty
   why: An empty value in it is a value.
@@ -111,7 +111,7 @@
     uri: *workflow
     config: {properties: {definition: {body: ""}}}
   have: {properties: {definition: {}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/definition/body]}
 
 - id: free-form-by-name
   why: This child of the type is a map of free text.
@@ -135,7 +135,7 @@
     uri: *record
     config: {properties: {TXTRecords: [{value: [b, a]}]}}
   have: {properties: {TXTRecords: [{value: [a, b]}]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/properties/TXTRecords[0]', '/properties/TXTRecords[0]']}
 
 - id: required-name
   why: This type's body must repeat its name.
@@ -145,5 +145,6 @@
   have: {name: v, properties: {description: a}}
   expect:
     action: update
+    changes: [/properties/description]
     requests:
       - {method: PUT, uri: *variable, body: {name: v, properties: {description: b}}}

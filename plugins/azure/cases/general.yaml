@@ -14,7 +14,7 @@
     uri: *thing
     config: {properties: {accessMode: readwrite}}
   have: {properties: {accessMode: ReadOnly}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/accessMode]}
 
 - id: enum-sentence
   why: Only a single word can be an enum.
@@ -22,7 +22,7 @@
     uri: *thing
     config: {properties: {contentType: text/Plain}}
   have: {properties: {contentType: text/plain}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/contentType]}
 
 - id: free-text-case
   why: Nothing says that this field ignores case.
@@ -30,7 +30,7 @@
     uri: *thing
     config: {properties: {greeting: hello}}
   have: {properties: {greeting: Hello}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/greeting]}
 
 - id: description-like-id
   why: Free text is exact, whatever it looks like.
@@ -38,7 +38,7 @@
     uri: *thing
     config: {properties: {description: /subscriptions/S}}
   have: {properties: {description: /subscriptions/s}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/description]}
 
 - id: guid-case
   why: A GUID is hexadecimal.
@@ -54,7 +54,7 @@
     uri: *thing
     config: {properties: {owner: ABCDEF00-0000-4000-8000-000000000002}}
   have: {properties: {owner: abcdef00-0000-4000-8000-000000000001}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/owner]}
 
 - id: path-case
   why: A file path is no resource id.
@@ -62,7 +62,7 @@
     uri: *thing
     config: {properties: {mount: /data/A}}
   have: {properties: {mount: /data/a}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/mount]}
 
 - id: region-nested
   why: A nested region has a display name too.
@@ -78,7 +78,7 @@
     uri: *thing
     config: {properties: {backupLocation: westus}}
   have: {properties: {backupLocation: West US 2}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/backupLocation]}
 
 - id: region-folder
   why: This location is a folder.
@@ -86,7 +86,7 @@
     uri: *thing
     config: {properties: {appLocation: Docs}}
   have: {properties: {appLocation: docs}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/appLocation]}
 
 - id: location-not-returned
   why: A child resource has no location.
@@ -110,7 +110,7 @@
     uri: *thing
     config: {properties: {engineVersion: 1.1}}
   have: {properties: {engineVersion: "1.10"}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/engineVersion]}
 
 - id: flag-as-text
   why: Some providers return flags as text.
@@ -126,7 +126,7 @@
     uri: *thing
     config: {properties: {enabled: false}}
   have: {properties: {enabled: "True"}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/enabled]}
 
 - id: flags-spacing
   why: Flag strings are sets.
@@ -142,7 +142,7 @@
     uri: *thing
     config: {properties: {bypass: Logging}}
   have: {properties: {bypass: "Logging, Metrics"}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/bypass]}
 
 - id: zones-order
   why: Zones are a set.
@@ -158,7 +158,7 @@
     uri: *thing
     config: {zones: [2]}
   have: {zones: ["1", "2"]}
-  expect: {action: update}
+  expect: {action: update, changes: ['/zones[0]']}
 
 - id: named-order
   why: Children are matched by name.
@@ -174,7 +174,7 @@
     uri: *thing
     config: {properties: {steps: [{name: b}, {name: a}]}}
   have: {properties: {steps: [{name: a}, {name: b}]}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/steps]}
 
 - id: repeated-names
   why: A name can repeat.
@@ -190,7 +190,7 @@
     uri: *thing
     config: {properties: {rules: [{name: a, source: y}, {name: a, source: y}]}}
   have: {properties: {rules: [{name: a, source: x}, {name: a, source: y}]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/properties/rules[a]/source']}
 
 - id: variable-name-case
   why: Environment variables have exact names.
@@ -198,7 +198,7 @@
     uri: *thing
     config: {properties: {env: [{name: mode, value: a}]}}
   have: {properties: {env: [{name: MODE, value: a}]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/properties/env[mode]', '/properties/env[MODE]']}
 
 - id: label-name-case
   why: Labels have exact names.
@@ -206,7 +206,7 @@
     uri: *thing
     config: {properties: {nodeLabels: {Tier: a}}}
   have: {properties: {nodeLabels: {tier: a}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/nodeLabels/Tier]}
 
 - id: ipv6-spelling
   why: One address has many spellings.
@@ -222,7 +222,7 @@
     uri: *thing
     config: {properties: {ipv6Address: "2001:db8::2"}}
   have: {properties: {ipv6Address: "2001:db8::1"}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/ipv6Address]}
 
 - id: secret-absent
   why: A secret is not returned.
@@ -238,7 +238,7 @@
     uri: *thing
     config: {properties: {sharedKey: hunter22}}
   have: {properties: {sharedKey: Hunter22}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/sharedKey]}
 
 - id: secret-masked
   why: A mask hides the value.
@@ -254,7 +254,7 @@
     uri: *thing
     config: {properties: {origin: a.example}}
   have: {properties: {origin: "*"}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/origin]}
 
 - id: flag-named-like-secret
   why: A flag is never a secret.
@@ -262,7 +262,7 @@
     uri: *thing
     config: {properties: {requirePassword: true}}
   have: {properties: {}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/requirePassword]}
 
 - id: secret-reference
   why: A pointer to a secret is returned when it is set.
@@ -270,7 +270,7 @@
     uri: *thing
     config: {properties: {keyVaultSecret: {secretName: a}}}
   have: {properties: {}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/keyVaultSecret/secretName]}
 
 - id: certificate-reference
   why: A domain's certificate is a resource, and is returned when it is set.
@@ -278,7 +278,7 @@
     uri: *thing
     config: {properties: {tlsSettings: {secret: {id: /subscriptions/s}}}}
   have: {properties: {tlsSettings: {}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/tlsSettings/secret/id]}
 
 - id: setting-named-like-secret
   why: Public settings are returned whole.
@@ -286,7 +286,7 @@
     uri: *thing
     config: {properties: {settings: {password: a}}}
   have: {properties: {settings: {}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/settings/password]}
 
 - id: tag-named-like-state
   why: No rule for a name reaches into tags.
@@ -302,7 +302,7 @@
     uri: *thing
     config: {tags: {rating: good}}
   have: {tags: {rating: "*****"}}
-  expect: {action: update}
+  expect: {action: update, changes: [/tags/rating]}
 
 - id: id-only-is-drift
   why: Only a known reference drops its other fields.
@@ -310,7 +310,7 @@
     uri: *thing
     config: {properties: {link: {id: /subscriptions/s, primary: true}}}
   have: {properties: {link: {id: /subscriptions/s}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/properties/link/primary]}
 
 - id: write-keeps-the-rest
   why: A PUT keeps what is not mentioned, less what Azure sets.
@@ -320,5 +320,6 @@
   have: {id: /subscriptions/s, name: x, tags: {a: b}, properties: {size: 1, colour: red, provisioningState: Succeeded}}
   expect:
     action: update
+    changes: [/properties/size]
     requests:
       - {method: PUT, uri: *thing, body: {tags: {a: b}, properties: {size: 2, colour: red}}}

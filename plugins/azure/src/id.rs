@@ -46,6 +46,9 @@ impl<'t> ResourceId<'t> {
         if segments.contains(&"") {
             return Err("it has an empty segment");
         }
+        if percent_decode_str(path).decode_utf8().is_err() {
+            return Err("its escapes are not UTF-8");
+        }
 
         let mut levels = Vec::new();
         let (mut end, mut namespace, mut has_provider) = (0, None, false);
@@ -53,7 +56,8 @@ impl<'t> ResourceId<'t> {
             end += pair.iter().map(|segment| segment.len() + 1).sum::<usize>();
             let (collection, name) = (pair[0], pair.get(1).copied().unwrap_or_default());
             if is(collection, "providers") {
-                (namespace, has_provider) = (Some(name), true);
+                namespace = Some(name);
+                has_provider = true;
             } else {
                 let namespace = namespace.take().or((!has_provider).then_some(IMPLIED_NAMESPACE));
                 levels.push(Level { path: &path[..end], namespace, collection, name });

@@ -53,7 +53,7 @@ impl Plugin for Uncurated {
 
 /// Asserts that no recorded change is missed, and that at most so many false ones are reported.
 fn check_recorded_pairs(host: &Host, most_false: usize) {
-    let Some(file) = recorded("azure-pairs.jsonl") else { return };
+    let file = recorded("azure-pairs.jsonl");
     let mut false_changes = Vec::new();
     for line in std::fs::read_to_string(file).unwrap().lines() {
         let pair: Value = serde_json::from_str(line).unwrap();
@@ -69,11 +69,13 @@ fn check_recorded_pairs(host: &Host, most_false: usize) {
 }
 
 #[test]
+#[ignore = "needs recorded data"]
 fn recorded_pairs() {
     check_recorded_pairs(&host::<Azure>(), 4);
 }
 
 #[test]
+#[ignore = "needs recorded data"]
 fn recorded_pairs_without_the_curated_rules() {
     let mut host = Host::default();
     host.add_plugin(Table::of::<Uncurated>()).unwrap();
@@ -144,13 +146,12 @@ fn imported_rules_follow_the_specification() {
 }
 
 #[test]
+#[ignore = "needs recorded data"]
 fn a_published_specification_is_imported() {
-    let Some(file) = recorded(
+    let file = recorded(
         "azure-schemas/openapi/redhatopenshift/resource-manager/Microsoft.RedHatOpenShift/\
          hcpopenshiftclusters/preview/2024-06-10-preview/openapi.json",
-    ) else {
-        return;
-    };
+    );
     let host = host_with_imported_rules(&file);
     let cluster = "Microsoft.RedHatOpenShift/hcpOpenShiftClusters/x";
     let [want, have] = ["10.0.0.0/16", "10.1.0.0/16"].map(|it| json!({"network": {"podCidr": it}}));

@@ -8,6 +8,7 @@
   have: {address: 192.0.2.1, ratio: 1, logging: disabled, monitor: "/Common/icmp "}
   expect:
     action: update
+    changes: [/logging, /monitor]
     warns: true
     requests:
       - {method: PATCH, uri: /mgmt/tm/ltm/node/~Common~n, body: {logging: enabled, monitor: default}}
@@ -59,6 +60,7 @@
          sourceAddressTranslation: {type: snat, pool: /Common/out}}
   expect:
     action: update
+    changes: [/enabled, /sourceAddressTranslation/type, /pool, /rules]
     requests:
       - method: PATCH
         uri: /mgmt/tm/ltm/virtual/~Common~v
@@ -76,6 +78,7 @@
            fqdn: {tmName: f.example.com, autopopulate: enabled}}
   expect:
     action: update
+    changes: ['/members[/Common/new:80]']
     requests:
       - method: PATCH
         uri: /mgmt/tm/ltm/pool/~Common~web
@@ -101,6 +104,7 @@
   have: {disabled: true, sourceAddressTranslation: {type: lsn, pool: /Common/out}}
   expect:
     action: update
+    changes: [/disabled, /sourceAddressTranslation/pool]
     requests:
       - method: PATCH
         uri: /mgmt/tm/ltm/virtual/~Common~v
@@ -124,6 +128,7 @@
   have: {pool: /Common/http, vlans: [/Common/external]}
   expect:
     action: update
+    changes: [/pool, '/vlans[0]', '/vlans[0]', '/profiles[0]']
     requests:
       - method: PATCH
         uri: /mgmt/tm/ltm/virtual/~T~v
@@ -135,6 +140,7 @@
   have: {allowService: all}
   expect:
     action: update
+    changes: [/allowService]
     requests: [{method: PATCH, uri: /mgmt/tm/net/self/~Common~s, body: {allowService: ["tcp:443"]}}]
 
 - id: route-way-displaced
@@ -152,6 +158,7 @@
   have: {lastResortPool: ""}
   expect:
     action: update
+    changes: [/lastResortPool]
     requests: [{method: PATCH, uri: /mgmt/tm/gtm/wideip/a/~Common~w, body: {lastResortPool: a /Common/last}}]
 
 - id: carried-record
@@ -160,6 +167,7 @@
   have: {type: string, records: [{name: a, data: 'b\?'}]}
   expect:
     action: update
+    changes: ['/records[1]']
     requests:
       - method: PATCH
         uri: /mgmt/tm/ltm/data-group/internal/~Common~d
@@ -192,6 +200,7 @@
   have: {status: published, strategy: /Common/first-match}
   expect:
     action: update
+    changes: [/strategy]
     requests:
       - {method: PATCH, uri: /mgmt/tm/ltm/policy/~Common~p, body: {createDraft: true}}
       - {method: PATCH, uri: /mgmt/tm/ltm/policy/~Common~Drafts~p, body: {strategy: all-match}}
@@ -202,6 +211,7 @@
   have: {status: legacy, strategy: /Common/first-match}
   expect:
     action: update
+    changes: [/strategy]
     requests: [{method: PATCH, uri: /mgmt/tm/ltm/policy/~Common~p, body: {strategy: all-match}}]
 
 - id: checksum-not-sent
@@ -210,6 +220,7 @@
   have: {checksum: "SHA1:1:a"}
   expect:
     action: update
+    changes: [/checksum, /sourcePath]
     requests: [{method: PATCH, uri: /mgmt/tm/sys/file/data-group/~Common~f, body: {sourcePath: "file:/f"}}]
 
 - id: asm-guard-inside-policy
@@ -230,7 +241,7 @@
     config: *guarded
     rules: [{path: "**/conditions", comparison: text}]
   have: {status: published}
-  expect: {action: update}
+  expect: {action: update, changes: ['/rules[r]']}
 
 - {id: absent-singleton, why: Settings always exist., have: {}, expect: {action: error},
    resource: {uri: /mgmt/tm/sys/ntp, state: absent}}

@@ -41,7 +41,9 @@ impl Object {
             return Err(invalid("a BIG-IP uri takes no query"));
         }
         let path = path.strip_prefix(ROOT).ok_or_else(|| invalid("the uri is not in /mgmt/tm"))?;
-        let segments: Vec<_> = path.split('/').filter(|it| !it.is_empty()).map(decode).collect();
+        let segments: Option<Vec<_>> =
+            path.split('/').filter(|it| !it.is_empty()).map(decode).collect();
+        let segments = segments.ok_or_else(|| invalid("the uri's escapes are not UTF-8"))?;
         if segments.iter().any(|it| matches!(&**it, "." | "..") || it.ends_with('~')) {
             return Err(invalid("a name in the uri is empty"));
         }
@@ -67,7 +69,7 @@ impl Object {
         let mut object = Self { collection: collection.join("/"), name, inside, tier };
         object.complete_member_name();
         // After an address, an escape such as `%20` would be read back as a route domain.
-        let reads_back = |name: &String| decode(&encode(name)) == name.replace('/', "~");
+        let reads_back = |name: &String| decode(&encode(name)) == Some(name.replace('/', "~"));
         let names = object.inside.iter().map(|(_, name)| name).chain([&object.name]);
         if !names.chain(&segments).all(reads_back) {
             return Err(invalid("after an address, the uri has a space, a bare `%` or the like"));
@@ -188,7 +190,7 @@ pub(crate) fn encode(name: &str) -> String {
 }
 
 /// Undoes percent-encoding once, but leaves a route domain that was written without it.
-fn decode(segment: &str) -> String {
+fn decode(segment: &str) -> Option<String> {
     let has_plain_route_domain = segment.split_once('%').is_some_and(|(before, after)| {
         let id = after.split(|it: char| !it.is_ascii_digit()).next().unwrap_or_default();
         let is_hex_escape = after[id.len()..].starts_with(|it: char| it.is_ascii_hexdigit());
@@ -197,7 +199,7 @@ fn decode(segment: &str) -> String {
         address.parse::<IpAddr>().is_ok() && !id.is_empty() && !is_hex_escape && !is_encoded
     });
     if has_plain_route_domain {
-        return segment.to_owned();
+        return Some(segment.to_owned());
     }
-    percent_decode_str(segment).decode_utf8_lossy().replace('/', "~")
+    Some(percent_decode_str(segment).decode_utf8().ok()?.replace('/', "~"))
 }

@@ -1,10 +1,10 @@
 //! A complete plugin for a plain JSON REST API. `docs/plugin-tutorial.md` walks through it.
 //!
 //! The API keeps items at `/COLLECTION/NAME`. `PUT` creates one, `PATCH` replaces the fields that
-//! it is sent, and a `GET` of `/COLLECTION` returns every item in it.
+//! it is sent, and a `GET` of `/COLLECTION` returns its `items` in pages.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use serde_json::Value;
+use trueup_sdk::rest::{Api, Client};
 use trueup_sdk::{
     Action, Address, BodyForm, Change, Description, Error, Host, HttpRequest, HttpResponse, Listed,
     Live, Location, Origin, Plugin, Read, Request, Result, Session, Setting, SettingType, Side,
@@ -47,8 +47,8 @@ impl Plugin for Example {
     }
 
     fn connect(&self, target: &Target, host: Host) -> Result<Box<dyn Session>> {
-        let authorization = format!("Bearer {}", target.text("token").unwrap_or_default());
-        Ok(Box::new(Api { host, authorization }))
+        let token = Token(target.text("token").unwrap_or_default().into());
+        Ok(Box::new(Store(Client::new(token, target, host))))
     }
 
     fn normalise(&self, name: &str, text: &str, _: Side, _: &str) -> Option<String> {
@@ -56,35 +56,50 @@ impl Plugin for Example {
     }
 }
 
-struct Api {
-    host: Host,
-    authorization: String,
+struct Token(String);
+
+impl Api for Token {
+    fn credential(&self, _: &Host) -> Result<String> {
+        Ok(format!("Bearer {}", self.0))
+    }
+
+    fn exchange(&self, host: &Host, request: &HttpRequest, bearer: &str) -> Result<HttpResponse> {
+        host.send(&request.clone().header("Authorization", bearer))
+    }
+
+    fn error(&self, _: &HttpRequest, reply: &HttpResponse) -> Error {
+        let message = reply.json().ok().and_then(|body| body["error"].as_str().map(str::to_owned));
+        let message = message.unwrap_or_else(|| reply.describe_page());
+        Error::new(format!("HTTP {}: {message}", reply.status))
+    }
 }
 
-impl Session for Api {
+struct Store(Client<Token>);
+
+impl Session for Store {
     fn read(&self, read: &Read) -> Result<Live> {
-        let reply = self.send("GET", &read.location.uri, &Value::Null)?;
-        // Only this status means absent. Any other failure taken for it would plan a create.
-        if reply.status == 404 {
-            return Ok(Live::default());
-        }
-        Ok(Live::found(successful(reply)?.body))
+        // Only a 404 means absent. Any other failure taken for it would plan a create.
+        Ok(self.0.find(&read.location.uri)?.map(|it| Live::found(it.body)).unwrap_or_default())
     }
 
     fn write(&self, write: &Write) -> Result<()> {
         for request in &write.requests {
-            successful(self.send(&request.method, &request.uri, &request.body)?)?;
+            self.0.write(&HttpRequest::new(&request.method, &request.uri).json(&request.body))?;
         }
         Ok(())
     }
 
     fn list(&self, scope: Option<&str>) -> Result<Vec<Listed>> {
-        let scope = scope.ok_or_else(|| Error::new("name a collection, such as /buckets"))?;
-        let scope = segments(scope)?;
-        let reply = self.send("GET", &format!("/{}", scope[0]), &Value::Null)?;
+        let scope = segments(scope.ok_or(Error::new("name a collection, such as /buckets"))?)?;
         let malformed = || Error::new("the reply is not a list of named items");
+        let first = self.0.find(&format!("/{}", scope[0]))?.ok_or_else(malformed)?;
+        let items = self.0.pages(first, |reply| {
+            let page = reply.json()?;
+            let items = page["items"].as_array().ok_or_else(malformed)?;
+            Ok((items.clone(), page["next"].as_str().map(str::to_owned)))
+        })?;
         let mut listed = Vec::new();
-        for item in successful(reply)?.json()?.as_array().ok_or_else(malformed)? {
+        for item in items {
             let name = encode(item["name"].as_str().ok_or_else(malformed)?);
             if scope.get(1).is_none_or(|wanted| *wanted == name) {
                 listed.push(Listed::new(format!("/{}/{name}", scope[0]), Origin::User));
@@ -92,25 +107,6 @@ impl Session for Api {
         }
         Ok(listed)
     }
-}
-
-impl Api {
-    fn send(&self, method: &str, uri: &str, body: &Value) -> Result<HttpResponse> {
-        let request = HttpRequest::new(method, uri).header("Authorization", &self.authorization);
-        self.host.send(&match body {
-            Value::Null => request,
-            body => request.body("application/json", body.to_string()),
-        })
-    }
-}
-
-fn successful(reply: HttpResponse) -> Result<HttpResponse> {
-    if reply.is_success() {
-        return Ok(reply);
-    }
-    let message = reply.json().ok().and_then(|body| body["error"].as_str().map(str::to_owned));
-    let message = message.unwrap_or_else(|| reply.describe_page());
-    Err(Error::new(format!("HTTP {}: {message}", reply.status)))
 }
 
 /// A collection and perhaps a name, each encoded exactly once, however the user wrote it.

@@ -10,7 +10,7 @@
   why: 5 is not the default.
   resource: *hold-time
   have: {interface: [{name: 2/1.0, hold-time: {config: {up: 0, down: 5}}}]}
-  expect: {action: update}
+  expect: {action: update, changes: ['/interface[2/1.0]/hold-time/config/down']}
 
 - id: lacp-priority
   why: These are the defaults.
@@ -23,7 +23,7 @@
   why: 100 is not the default.
   resource: *lacp-priority
   have: {lacp: {config: {system-priority: 100}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/lacp/config/system-priority]}
 
 - id: lag-hash
   why: These are the defaults.
@@ -36,7 +36,7 @@
   why: dst-mac is not the default.
   resource: *lag-hash
   have: {config: {lag-type: LACP, f5-if-aggregate:distribution-hash: dst-mac}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/config/f5-if-aggregate:distribution-hash']}
 
 - id: lldp
   why: These are the defaults.
@@ -49,7 +49,7 @@
   why: 31 is not the default.
   resource: *lldp
   have: {config: {system-name: a, enabled: true, tx-interval: 31, tx-hold: 4, reinit-delay: 2, tx-delay: 2, max-neighbors-per-port: 10}}
-  expect: {action: update}
+  expect: {action: update, changes: [/config/tx-interval]}
 
 - id: syslog
   why: These are the defaults.
@@ -62,7 +62,7 @@
   why: tcp is not the default.
   resource: *syslog
   have: {config: {host: h, remote-port: 514, f5-openconfig-system-logging:proto: tcp}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/config/f5-openconfig-system-logging:proto']}
 
 - id: tacacs
   why: These are the defaults.
@@ -75,7 +75,7 @@
   why: 1812 is not the default.
   resource: *tacacs
   have: {server: [{address: h, tacacs: {config: {port: 1812}}}]}
-  expect: {action: update}
+  expect: {action: update, changes: ['/server[h]/tacacs/config/port']}
 
 - id: radius
   why: These are the defaults.
@@ -88,7 +88,7 @@
   why: 49 is not the default.
   resource: *radius
   have: {server: [{address: h, radius: {config: {auth-port: 49}}}]}
-  expect: {action: update}
+  expect: {action: update, changes: ['/server[h]/radius/config/auth-port']}
 
 - id: user
   why: These are the defaults.
@@ -101,7 +101,7 @@
   why: locked is not the default.
   resource: *user
   have: {config: {username: u, role: admin, last-change: 19433, tally-count: 0, expiry-date: "-1", expiry-status: locked}}
-  expect: {action: update}
+  expect: {action: update, changes: [/config/expiry-status]}
 
 - id: snmp-port
   why: These are the defaults.
@@ -114,7 +114,7 @@
   why: 1161 is not the default.
   resource: *snmp-port
   have: {snmp: {config: {port: 1161}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/snmp/config/port]}
 
 - id: tls
   why: These are the defaults.
@@ -127,7 +127,7 @@
   why: 2 is not the default.
   resource: *tls
   have: {config: {certificate: c, verify-client: false, verify-client-depth: 2}}
-  expect: {action: update}
+  expect: {action: update, changes: [/config/verify-client-depth]}
 
 - id: partition
   why: These are the defaults.
@@ -140,7 +140,7 @@
   why: 2001:db8::1 is not the default.
   resource: *partition
   have: {config: {enabled: true, images-volume: 15, shared-volume: 10, mgmt-ip: {ipv6: {address: "2001:db8::1", prefix-length: 0, gateway: "::"}}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/config/mgmt-ip/ipv6/address]}
 
 - id: tenant
   why: These are the defaults.
@@ -153,7 +153,7 @@
   why: 96 is not the default.
   resource: *tenant
   have: {config: {name: t, storage: {size: 82}, tenant-auth-support: disabled, mac-data: {mac-block-size: one}, dag-ipv6-prefix-length: 96}}
-  expect: {action: update}
+  expect: {action: update, changes: [/config/dag-ipv6-prefix-length]}
 
 - id: unknown-port
   why: One list's default is not another's.
@@ -161,7 +161,7 @@
     uri: /data/example:servers/server=h/config
     config: {config: {address: h}}
   have: {config: {address: h, port: 53}}
-  expect: {action: update}
+  expect: {action: update, changes: [/config/port]}
 
 - id: absent-at-defaults
   why: A container that holds only defaults is as absent as it can be.
@@ -191,4 +191,4 @@
   why: That does not keep another entry.
   resource: *key-repeated
   have: {servers: {server: [{address: 192.0.2.1}, {address: 192.0.2.2, config: {address: 192.0.2.2}}]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/servers/server[192.0.2.2]']}

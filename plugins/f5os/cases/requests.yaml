@@ -8,6 +8,7 @@
   have: {config: {}}
   expect:
     action: update
+    changes: [/config/description, /config/mtu]
     requests:
       - {method: PATCH, uri: "/data/openconfig-interfaces:interfaces/interface=2%2F1.0/config", body: *text}
 
@@ -43,6 +44,7 @@
   have: {vlans: {vlan: [{vlan-id: 4}, {vlan-id: 5, config: {name: a}}]}}
   expect:
     action: update
+    changes: ['/vlans/vlan[5]/config/name']
     requests:
       - {method: PUT, uri: "/data/openconfig-vlan:vlans", body: {vlans: {vlan: [{vlan-id: 5, config: {name: b}}, {vlan-id: 4}]}}}
 
@@ -56,6 +58,7 @@
   have: {config: {native-vlan: 5, trunk-vlans: [6, 7]}}
   expect:
     action: update
+    changes: ['/config/trunk-vlans[1]']
     requests:
       - {method: PATCH, uri: "/data/openconfig-interfaces:interfaces/interface=a/aggregation/switched-vlan/config", body: {config: {native-vlan: 5, trunk-vlans: [6]}}}
       - {method: DELETE, uri: "/data/openconfig-interfaces:interfaces/interface=a/aggregation/switched-vlan/config/trunk-vlans=7", body: null}
@@ -133,6 +136,7 @@
   have: {a: {b: [{host: h.example, port: 1, config: {}}, {host: h.example, port: 2, config: {}}]}}
   expect:
     action: update
+    changes: ['/a/b[h.example,2]']
     requests:
       - {method: PATCH, uri: "/data/example:a", body: {a: {b: [{port: 1, host: H.example, config: {}}]}}}
       - {method: DELETE, uri: "/data/example:a/b=h.example,2", body: null}
@@ -143,4 +147,5 @@
   have: {a: {b: 1}}
   expect:
     action: update
+    changes: [/a]
     requests: [{method: DELETE, uri: "/data/example:a", body: null}]

@@ -15,7 +15,7 @@
     uri: /data/openconfig-system:system/ntp/ntp-keys/ntp-key=1/config
     config: *ntp-key
   have: {config: {}}
-  expect: {action: update}
+  expect: {action: update, changes: [/config/key-value]}
 
 - id: tls-key
   why: Clear text cannot be compared with its encryption.
@@ -33,7 +33,7 @@
     uri: /data/openconfig-system:system/aaa/tls/config
     config: *tls-key
   have: {config: {}}
-  expect: {action: update}
+  expect: {action: update, changes: [/config/key]}
 
 - id: tls-passphrase
   why: Clear text cannot be compared with its encryption.
@@ -51,7 +51,7 @@
     uri: /data/openconfig-system:system/aaa/tls/config
     config: *tls-passphrase
   have: {config: {}}
-  expect: {action: update}
+  expect: {action: update, changes: [/config/passphrase]}
 
 - id: proxy
   why: Clear text cannot be compared with its encryption.
@@ -69,7 +69,7 @@
     uri: /data/openconfig-system:system/diagnostics/proxy/config
     config: *proxy
   have: {config: {}}
-  expect: {action: update}
+  expect: {action: update, changes: [/config/proxy-password]}
 
 - id: key-elsewhere
   why: Only the TLS key is a secret.
@@ -77,7 +77,7 @@
     uri: /data/example:a
     config: {a: {key: x}}
   have: {a: {key: y}}
-  expect: {action: update}
+  expect: {action: update, changes: [/a/key]}
 
 - id: ignored-secret-survives
   why: A PUT writes back what keys_ignore hid.
@@ -88,6 +88,7 @@
   have: {config: {port: 49, secret-key: "$8$x"}}
   expect:
     action: update
+    changes: [/config/port]
     requests:
       - {method: PUT, uri: "/data/openconfig-system:system/aaa/server-groups/server-group=g/servers/server=h/tacacs/config", body: {config: {port: 50, secret-key: (secret)}}}
 

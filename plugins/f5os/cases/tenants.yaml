@@ -67,6 +67,7 @@
   have: {config: {name: t, running-state: deployed, memory: "7680"}}
   expect:
     action: update
+    changes: [/config/memory]
     requests:
       - &stop {method: PATCH, uri: "/data/f5-tenants:tenants/tenant=t/config", body: {f5-tenants:config: {running-state: provisioned}}}
       - {method: PATCH, uri: "/data/f5-tenants:tenants/tenant=t/config", body: {config: {memory: 8000}}}
@@ -82,6 +83,7 @@
   have: {config: {name: t, running-state: deployed, memory: "7680"}}
   expect:
     action: update
+    changes: ['/config/vlans[0]']
     requests:
       - {method: PATCH, uri: "/data/f5-tenants:tenants/tenant=t/config", body: {config: {memory: 7680, vlans: [5]}}}
 
@@ -94,6 +96,7 @@
   have: {config: {name: t, running-state: deployed, memory: "7680"}}
   expect:
     action: update
+    changes: [/config/memory, /config/running-state]
     requests:
       - *stop
       - {method: PATCH, uri: "/data/f5-tenants:tenants/tenant=t/config", body: *resized}

@@ -10,7 +10,7 @@
   why: A PUT removes the name.
   resource: *vlan-members
   have: {openconfig-vlan:vlan: [{vlan-id: 5, config: {vlan-id: 5, name: a}, members: {member: [{state: {interface: a}}]}}]}
-  expect: {action: update}
+  expect: {action: update, changes: ['/vlan[5]/config/name']}
 
 - id: lacp-members
   why: LACP members are only reported, and the rest is at its default.
@@ -23,7 +23,7 @@
   why: FAST is not the default.
   resource: *lacp-members
   have: {interface: [{name: a, config: {name: a, interval: FAST, lacp-mode: ACTIVE}, members: {member: [{interface: "1.0"}]}}]}
-  expect: {action: update}
+  expect: {action: update, changes: ['/interface[a]/config/interval']}
 
 - id: want-has-state
   why: A pasted reply keeps stale state.
@@ -36,7 +36,7 @@
   why: The configuration still counts.
   resource: *want-has-state
   have: {clock: {config: {timezone-name: CET}, state: {now: 2}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/clock/config/timezone-name]}
 
 - id: state-beside-config
   why: A scalar named state is a setting.
@@ -49,7 +49,7 @@
   why: Its change is seen.
   resource: *state-beside-config
   have: {a: {config: {b: 1}, state: "off"}}
-  expect: {action: update}
+  expect: {action: update, changes: [/a/state]}
 
 - id: mib-system
   why: Uptime cannot be set.
@@ -62,7 +62,7 @@
   why: A contact can.
   resource: *mib-system
   have: {SNMPv2-MIB:system: {sysName: a, sysUpTime: 5, sysContact: b}}
-  expect: {action: update}
+  expect: {action: update, changes: [/system/sysContact]}
 
 - id: siblings-share-a-name
   why: Two modules' leaves are told apart.
@@ -75,7 +75,7 @@
   why: They are swapped.
   resource: *siblings-share-a-name
   have: {a: {other:x: 1, x: 2}}
-  expect: {action: update}
+  expect: {action: update, changes: [/a/x, '/a/other:x']}
 
 - id: identity
   why: An identity needs no module.
@@ -88,7 +88,7 @@
   why: It is another identity.
   resource: *identity
   have: {config: {name: a, type: "iana-if-type:ethernetCsmacd", tpid: "openconfig-vlan-types:TPID_0X8100"}}
-  expect: {action: update}
+  expect: {action: update, changes: [/config/type]}
 
 - id: identity-in-key
   why: Nor does one in a key.
@@ -101,7 +101,7 @@
   why: It is another selector.
   resource: *identity-in-key
   have: {selectors: {selector: [{facility: "f5-system-logging-types:AUTHPRIV", severity: ERROR}]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/selectors/selector[LOCAL0,ERROR]', '/selectors/selector[f5-system-logging-types:AUTHPRIV,ERROR]']}
 
 - id: identity-other-module
   why: On a known leaf, the module does not count.
@@ -114,7 +114,7 @@
   why: The name does.
   resource: *identity-other-module
   have: {interface: [{name: a, config: {type: "iana-if-type:ethernetCsmacd"}, ethernet: {config: {port-speed: "oc-eth:SPEED_100GB"}}}]}
-  expect: {action: update}
+  expect: {action: update, changes: ['/interface[a]/ethernet/config/port-speed']}
 
 - id: identity-module
   why: Where a type is not known to be an identity, a module that is given must match.
@@ -127,7 +127,7 @@
   why: Two modules may define one name.
   resource: *identity-module
   have: {type: "example:other"}
-  expect: {action: update}
+  expect: {action: update, changes: [/type]}
 
 - id: bare-port-name
   why: An unquoted name is still text.
@@ -141,7 +141,7 @@
   why: 1.10 is another port.
   resource: *bare-port-name
   have: {interfaces: {interface: [{name: "1.10"}]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/interfaces/interface[1.1]']}
 
 - id: empty-leaf
   why: An empty leaf is set by being there.
@@ -154,7 +154,7 @@
   why: Missing means unset.
   resource: *empty-leaf
   have: {remote-forwarding: {enabled: false}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/remote-forwarding/include-standby[0]']}
 
 - id: empty-leaf-removed
   why: A PUT unsets an empty leaf that it leaves out.
@@ -162,7 +162,7 @@
     uri: /data/openconfig-system:system/logging/host-logs/config/remote-forwarding
     config: {remote-forwarding: {enabled: true}}
   have: {remote-forwarding: {enabled: true, include-standby: [null]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/remote-forwarding/include-standby[0]']}
 
 - id: put-empty-list
   why: An empty list is a missing one.
@@ -175,7 +175,7 @@
   why: A PUT empties the list.
   resource: *put-empty-list
   have: {config: {native-vlan: 5, trunk-vlans: [6]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/config/trunk-vlans[0]']}
 
 - id: patch-empty-list
   why: A merge of nothing removes nothing.
@@ -205,7 +205,7 @@
   why: 12 is not 1 and 2.
   resource: *scalar-for-list
   have: {config: {trunk-vlans: [1, 2]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/config/trunk-vlans[0]', '/config/trunk-vlans[0]', '/config/trunk-vlans[1]']}
 
 - id: boolean-word
   why: Only true and false are booleans.
@@ -218,7 +218,7 @@
   why: An enum value is no boolean.
   resource: *boolean-word
   have: {a: {b: "enabled"}}
-  expect: {action: update}
+  expect: {action: update, changes: [/a/b]}
 
 - id: range-on-device
   why: The device may hold the range.
@@ -232,7 +232,7 @@
   why: VLAN 11 is missing.
   resource: *range-on-device
   have: {config: {trunk-vlans: ["12..14"]}}
-  expect: {action: update}
+  expect: {action: update, changes: [/config/trunk-vlans]}
 
 - id: range-narrower
   why: A PUT removes what the range leaves out, and sends single ids.
@@ -242,6 +242,7 @@
   have: {config: {trunk-vlans: [10, 11, 12]}}
   expect:
     action: update
+    changes: [/config/trunk-vlans]
     requests:
       - {method: PUT, uri: "/data/openconfig-interfaces:interfaces/interface=a/aggregation/switched-vlan/config", body: {config: {trunk-vlans: [10, 11]}}}
 
@@ -256,7 +257,7 @@
   why: It is another server.
   resource: *ipv6-key
   have: {servers: {server: [{address: "2001:db8::1:0"}]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/servers/server[2001:DB8:0::1]', '/servers/server[2001:db8::1:0]']}
 
 - id: domain-key
   why: So is a domain name.
@@ -269,7 +270,7 @@
   why: It is another server.
   resource: *domain-key
   have: {servers: {server: [{address: ntp.example.org}]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/servers/server[NTP.example.net]', '/servers/server[ntp.example.org]']}
 
 - id: unknown-list
   why: The scalars beside config are the key.
@@ -283,7 +284,7 @@
   why: The value belongs to the other entry.
   resource: *unknown-list
   have: {a: {b: [{x: 1, y: 1, config: {z: 2}}, {x: 1, y: 2, config: {z: 1}}]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/a/b[1,2]/config/z']}
 
 - id: slots
   why: A list with no config wrapper is keyed too.
@@ -308,7 +309,7 @@
   why: A PUT drops a cipher.
   resource: *ciphers
   have: {config: {ciphers: [a, b, c]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/config/ciphers[2]']}
 
 - id: accounting-order
   why: Methods are tried in order.
@@ -321,7 +322,7 @@
   why: They are swapped.
   resource: *accounting-order
   have: {config: {accounting-method: ["openconfig-aaa-types:LOCAL", "openconfig-aaa-types:TACACS_ALL"]}}
-  expect: {action: update}
+  expect: {action: update, changes: [/config/accounting-method]}
 
 - id: patch-cannot-reorder
   why: A merge cannot be relied on to reorder.
@@ -346,7 +347,7 @@
   why: The VLAN is missing.
   resource: *query-number
   have: {vlans: {vlan: [{vlan-id: 4}, {vlan-id: 6}]}}
-  expect: {action: update}
+  expect: {action: update, changes: ['/vlans/vlan[5]']}
 
 - id: query-yields-null
   why: A query that finds nothing is a change, not a crash.
@@ -356,7 +357,7 @@
     keys_ignore: [other]
     config: {clock: {config: {timezone-name: UTC}}}
   have: {clock: {config: {timezone-name: UTC}}}
-  expect: {action: update}
+  expect: {action: update, changes: [/clock/config/timezone-name]}
 
 - id: config-of-entry
   why: A port that is on needs no write.

@@ -27,7 +27,8 @@ pub(crate) fn spell_out(path: &Path, reply: &mut Value) -> bool {
             && items.iter().any(is_range)
             && let Some(ids) = expand(items)
         {
-            (*value, has_ranges) = (ids.into_iter().collect(), true);
+            *value = ids.into_iter().collect();
+            has_ranges = true;
         }
         true
     });

@@ -27,7 +27,7 @@ pub(crate) fn run(records: bool) -> Result<()> {
     let baseline = baselines.get(&platform).cloned().unwrap_or_default();
     let compiler = tools::output(command("rustc").arg("--version"))?.trim().to_owned();
 
-    let build = Build::of_tree("counted", "")?;
+    let build = Build::of_tree("release", "")?;
     let workloads = WORKLOADS.iter().map(|workload| (workload, WORKLOAD_ELEMENTS));
     let (mut counts, mut failed) = (Map::new(), Vec::new());
     println!("| Workload | Instructions | Change |\n|---|--:|--:|");

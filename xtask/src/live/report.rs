@@ -100,8 +100,7 @@ impl Report {
     }
 
     fn add_case(&mut self, stage: Stage, uri: &str, (want, have): (Value, Value)) -> Result<()> {
-        let mut resource = self.redactor.value(&json!({"uri": uri, "config": want}));
-        trueup_engine::form::escape_placeholders(&mut resource);
+        let resource = self.redactor.value(&json!({"uri": uri, "config": want}));
         let have = self.redactor.value(&have);
         self.cases += 1;
         self.faults += usize::from(stage != Stage::Manifest);

@@ -6,7 +6,7 @@ use clap::{Arg, ArgAction, Command, CommandFactory};
 use super::Cli;
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/reference.md");
-const REFRESH: &str = "INSTA_UPDATE=always cargo test -p trueup --bin trueup";
+const REFRESH: &str = "INSTA_UPDATE=always cargo test -p trueup --lib";
 
 #[test]
 fn the_reference_is_current() {

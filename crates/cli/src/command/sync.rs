@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use trueup_host::{Host, Options, Report, SavedPlan, Warning};
+use trueup_host::{Host, Options, Report, SavedPlan};
 
 use super::{Outcome, host, live_options, read_manifest};
 use crate::args::{Apply, Cli, Detail, Diff, Format, Plan, Scope};
@@ -18,16 +18,16 @@ pub(super) fn diff(cli: &Cli, args: &Diff) -> Outcome {
     options.learn = args.learn.is_some();
     let report = host.diff_files(&args.plugin, &args.resource, &args.have, &options)?;
     output::report(&report, cli.format, render::plan)?;
-    args.learn.iter().try_for_each(|file| learn(&report, file))?;
+    if let Some(file) = &args.learn {
+        learn(&report, file)?;
+    }
     Ok(Status::of(&report, report.has_changes(), args.detail.strict))
 }
 
 pub(super) fn plan(cli: &Cli, args: &Plan) -> Outcome {
-    let is_a_plan = |file: &Path| !matches!(SavedPlan::read(file), Ok(None));
-    if let Some(file) = args.out.as_deref().filter(|it| has_content(it) && !is_a_plan(it)) {
-        return Err(will_not_replace(file, "is not a saved plan", "--out"));
+    if let Some(file) = &args.out {
+        SavedPlan::check_destination(file)?;
     }
-
     let host = host(cli, &cli.rules)?;
     let is_only_a_check = args.out.is_none() && !args.validate && !args.scope.rotate_secrets;
     let manifest = if is_only_a_check {
@@ -87,17 +87,18 @@ pub(super) fn apply(cli: &Cli, args: &Apply) -> Outcome {
 
     let stop = Arc::clone(&options.stop);
     let mut plan = manifest.plan(options);
-    saved.iter().for_each(|saved| plan.confine_to(saved));
+    if let Some(saved) = &saved {
+        plan.confine_to(saved);
+    }
     progress.clear();
     let would_write = plan.would_write();
     if !plan.report().has_changes() && !would_write {
         output::report(plan.report(), cli.format, render::plan)?;
-        return Ok(Status::of(plan.report(), falls_short(plan.report()), args.detail.strict));
+        return Ok(Status::of(plan.report(), plan.report().falls_short(), args.detail.strict));
     }
     let undo = args.undo.as_deref().filter(|_| would_write);
-    // The host would refuse too, but only after the question.
-    if let Some(file) = undo.filter(|file| has_content(file)) {
-        return Err(will_not_replace(file, "exists already", "--undo"));
+    if let Some(file) = undo {
+        plan.check_undo_file(file)?;
     }
     let asks = would_write && !args.yes;
     match cli.format {
@@ -119,17 +120,13 @@ pub(super) fn apply(cli: &Cli, args: &Apply) -> Outcome {
     output::report(&report, cli.format, render::applied)?;
     match &args.learn {
         Some(file) => learn(&report, file)?,
-        None => report
-            .learnable()
-            .iter()
-            .for_each(|rules| output::aside(&format!("\n{OFFER_TO_LEARN}\n\n{rules}"))),
+        None => {
+            if let Some(rules) = report.learnable() {
+                output::aside(&format!("\n{OFFER_TO_LEARN}\n\n{rules}"));
+            }
+        }
     }
-    Ok(Status::of(&report, falls_short(&report), args.detail.strict))
-}
-
-/// Whether something is not as wanted after an apply, although nothing failed.
-fn falls_short(report: &Report) -> bool {
-    [Warning::NOT_STUCK, Warning::NOT_RESTORED].iter().any(|code| report.count_warnings(code) > 0)
+    Ok(Status::of(&report, report.falls_short(), args.detail.strict))
 }
 
 /// The rules are shown because a second apply could not learn them: by then the stored values
@@ -154,17 +151,10 @@ fn saved_plan(args: &Apply) -> Result<Option<SavedPlan>, Failure> {
 /// The file that is being learned into is read too, so that nothing is learned twice.
 fn host_with(cli: &Cli, mut rules: Vec<PathBuf>, learned: Option<&Path>) -> Result<Host, Failure> {
     rules.extend(cli.rules.iter().cloned());
-    rules.extend(learned.filter(|file| has_content(file)).map(Path::to_owned));
+    rules.extend(
+        learned.filter(|file| file.metadata().is_ok_and(|it| it.len() > 0)).map(Path::to_owned),
+    );
     host(cli, &rules)
-}
-
-fn has_content(file: &Path) -> bool {
-    file.metadata().is_ok_and(|it| it.len() > 0)
-}
-
-fn will_not_replace(file: &Path, fault: &str, flag: &str) -> Failure {
-    let file = file.display();
-    Failure::new(format!("nothing was written, because {file} {fault}; give {flag} another name"))
 }
 
 fn learn(report: &Report, file: &Path) -> Result<(), Failure> {

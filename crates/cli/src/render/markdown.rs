@@ -145,7 +145,8 @@ fn fit(entries: &mut [Entry], headings: &[String], mut room: usize) {
     for queue in queue.chunk_by_mut(|entry, next| tier(entry) == tier(next)) {
         for entry in queue.iter_mut() {
             if spend(unpaid[entry.target] + entry.head.len()) {
-                (entry.shown, unpaid[entry.target]) = (Shown::Head, 0);
+                entry.shown = Shown::Head;
+                unpaid[entry.target] = 0;
             }
         }
         for entry in queue.iter_mut().filter(|entry| entry.shown == Shown::Head) {

@@ -112,7 +112,8 @@ impl Walk<'_> {
             self.mark_addition(at);
         }
         let outer = (self.mode, self.is_creating);
-        (self.mode, self.is_creating) = (Mode::Silent, true);
+        self.mode = Mode::Silent;
+        self.is_creating = true;
         let flow = self.value(want, None, at);
         (self.mode, self.is_creating) = outer;
         flow

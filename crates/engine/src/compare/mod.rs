@@ -157,7 +157,8 @@ impl<'a> Walk<'a> {
         let outer = (self.mode, self.marks.take(), self.claims.len());
         self.mode = Mode::Trial;
         let differs = walk(self).is_err();
-        (self.mode, self.marks) = (outer.0, outer.1);
+        self.mode = outer.0;
+        self.marks = outer.1;
         self.claims.truncate(outer.2);
         differs
     }

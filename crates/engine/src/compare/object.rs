@@ -23,7 +23,9 @@ impl Walk<'_> {
         for (mut name, mut value) in want.members() {
             let mut place = at.place.member(name);
             if let Some((field, inside)) = place.facts().unwrap(name, value) {
-                (name, value, place) = (field, inside, at.place.member(field));
+                name = field;
+                value = inside;
+                place = at.place.member(field);
             }
             let mut found = live.exact(name);
             if found.is_none() && facts.names != Names::Exact {

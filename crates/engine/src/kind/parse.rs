@@ -7,7 +7,7 @@ use crate::doc::{Doc, MAX_DEPTH, Node, Shape};
 use crate::form::{Fields, Form, named_members, suggest};
 use crate::path::{self, Step};
 use crate::rules::fact::{Fact, Secret};
-use crate::rules::{FACT_KEYS, Level, Pattern, Rule, Rules, Stated, read_fact};
+use crate::rules::{FACTS, Level, Pattern, Rule, Rules, Stated};
 use crate::scalar::Comparison;
 
 pub(crate) const FIELD_KEYS: [&str; 11] = [
@@ -84,7 +84,7 @@ impl Reader<'_> {
     /// `parents` are the places in the body of the object that holds these fields.
     fn fields(&mut self, node: Node<'_>, parents: &[Vec<Step>], in_uri: &[&str]) -> Vec<Field> {
         self.form.mapping(node, "`fields`");
-        let known = [&FIELD_KEYS[..], &FACT_KEYS].concat();
+        let known = [&FIELD_KEYS[..], &FACTS.each_ref().map(|fact| fact.key)].concat();
         let no_keys = Doc::from(&serde_json::json!({}));
         let mut fields = Vec::new();
         for (name, value) in named_members(node) {
@@ -164,8 +164,8 @@ impl Reader<'_> {
 
     fn add_rules(&mut self, name: Node<'_>, keys: Fields<'_>, places: &[Vec<Step>]) {
         let stated = |key, fact| Stated { fact, key, written: "true".into() };
-        let mut facts: Vec<_> = (FACT_KEYS.iter().filter(|key| **key != "default"))
-            .filter_map(|key| read_fact(key, keys.get(key)?, self.form))
+        let mut facts: Vec<_> = (FACTS.iter().filter(|fact| fact.key != "default"))
+            .filter_map(|fact| fact.read(keys.get(fact.key)?, self.form))
             .collect();
         // A parameter that cannot be compared is still sent.
         if facts

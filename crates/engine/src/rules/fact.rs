@@ -7,7 +7,7 @@ use crate::glob::Glob;
 use crate::members::Names;
 use crate::scalar::Comparison;
 
-/// One statement of a rule. `docs/rules.md` defines each.
+/// One statement of a rule. `table.rs` defines each.
 #[derive(Debug, Clone)]
 pub(crate) enum Fact {
     Comparison(Vec<Comparison>),

@@ -8,14 +8,16 @@ pub(crate) mod fact;
 mod facts;
 mod parse;
 mod pattern;
+mod table;
 
 use std::sync::Arc;
 
 pub(crate) use astray::path_astray;
 pub(crate) use automaton::{Automaton, Place};
 pub(crate) use facts::{Facts, Topic};
-pub(crate) use parse::{FACT_KEYS, OTHER_KEYS, read_fact};
+pub(crate) use parse::OTHER_KEYS;
 pub(crate) use pattern::Pattern;
+pub use table::{FACTS, FactKey};
 
 use self::fact::{Fact, Unmentioned};
 use crate::doc::{Doc, Node};
@@ -224,6 +226,6 @@ impl Rule {
     }
 
     pub(crate) fn problem(&self, message: String) -> Problem {
-        Problem { message, ..self.origin.clone() }
+        Problem::new(message).at(&self.origin.file, self.origin.position)
     }
 }

@@ -1,13 +1,12 @@
 //! When two scalars mean the same.
 
 mod embedded;
-mod number;
 mod time;
 
 use std::net::IpAddr;
 use std::sync::Arc;
 
-pub(crate) use number::{canonical_number, order_numbers};
+pub(crate) use trueup_doc::number::{canonical_number, order_numbers};
 
 use crate::bytes::same_bytes;
 use crate::custom::{Comparators, Side};

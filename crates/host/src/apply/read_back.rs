@@ -43,7 +43,7 @@ pub(super) fn read_back(run: &Run<'_>, steps: &Steps, progress: &mut BTreeMap<En
         }
         if let Some(time) = unconfirmed.iter().map(|entry| time_left(*entry).min(pause)).min() {
             // If the run is stopped meanwhile, the next read says so.
-            run.options.sleep(time);
+            run.options.pause(time);
             waited += time;
             pause = LONGEST_PAUSE.min(pause * 2);
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use trueup_engine::{Doc, Shape};
+use trueup_doc::{Doc, Shape};
 use trueup_sdk::{Live, Read};
 
 use super::{Run, on_targets, parallel};

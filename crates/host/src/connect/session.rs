@@ -102,7 +102,7 @@ impl Services for TargetServices {
     }
 
     fn sleep(&self, time: Duration) -> Result<()> {
-        if self.options.sleep(time) {
+        if self.options.pause(time) {
             Ok(())
         } else {
             Err(Error::of_kind(ErrorKind::NoReply, STOPPED))

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::expand::placeholder::escape_placeholders;
 use serde_json::{Value, json};
-use trueup_engine::form::escape_placeholders;
 
 use super::saved_plan::{SavedPlan, SavedWrite};
 use crate::connect::{Note, Run};

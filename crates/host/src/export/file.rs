@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
-use trueup_engine::Problem;
+use trueup_doc::Problem;
 
-use crate::manifest::files;
+use crate::source;
 
 /// Replaces a file in one step. It is private to its owner, unless it keeps its old permissions.
 pub(super) fn replace_file(
@@ -82,6 +82,6 @@ fn cannot_write(path: &Path, error: &io::Error) -> Problem {
         kind => kind.to_string(),
     };
     Problem::new(format!("cannot write this file: {cause}"))
-        .at(&files::name(path), None)
+        .at(&source::name(path), None)
         .help("check the path and its folder")
 }

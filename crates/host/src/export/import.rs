@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
-use trueup_engine::Problem;
-use trueup_engine::form::suggest;
+use trueup_doc::Problem;
+use trueup_doc::form::suggest;
 use trueup_sdk::{ErrorKind, Listed, Origin};
 
 use crate::connect::{Reading, Run};
-use crate::manifest::{Resource, TargetId, clean_uri};
+use crate::manifest::{Resource, Spec, TargetId};
 use crate::plan::describe;
+use crate::uri;
 use crate::{Error, Event, Export, Manifest, Note, Options};
 
 const TITLE: &str = "Imported by trueup. Read it together with the manifest that has its target.";
@@ -34,7 +35,7 @@ impl Manifest {
                 .help(suggest(target, self.targets()))
         })?;
         let mut scopes: Vec<_> =
-            scopes.iter().map(|scope| clean_uri(scope).map(Some)).collect::<Result<_, _>>()?;
+            scopes.iter().map(|scope| uri::clean(scope).map(Some)).collect::<Result<_, _>>()?;
         if scopes.is_empty() {
             scopes.push(None);
         }
@@ -80,7 +81,7 @@ impl Manifest {
 }
 
 fn find(run: &Run<'_>, target: TargetId, scope: Option<&str>) -> Result<Vec<Found>, String> {
-    let make = |uri: &str| run.make_resource(target, &json!({"uri": uri}));
+    let make = |uri: &str| run.locate(target, Spec::present(uri));
     let listed = match (run.connection(target)?.list(scope), scope) {
         // A plugin that cannot list can still read one resource.
         (Err(error), Some(uri)) if error.kind == ErrorKind::Unsupported => {

@@ -3,15 +3,16 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use crate::expand::placeholder::escape_placeholders;
 use serde_json::{Value, json};
-use trueup_engine::form::escape_placeholders;
+use trueup_doc::Problem;
 use trueup_engine::inspect::Lesson;
-use trueup_engine::{Level, Problem, Rules};
+use trueup_engine::{Level, Rules};
 
 use super::file::replace_file;
 use super::yaml;
-use crate::manifest::files;
 use crate::plan::Lessons;
+use crate::source;
 use crate::{Error, Report};
 
 /// What [`Report::learn`] did.
@@ -79,9 +80,9 @@ fn rule(uri: &str, lesson: &Lesson) -> Value {
 
 /// A new YAML document leaves what is there, comments included, as it is.
 fn append(path: &Path, document: &str) -> Result<(), Error> {
-    let name = files::name(path);
+    let name = source::name(path);
     let written = match trueup_sdk::read_file(path) {
-        Ok(bytes) => trueup_engine::form::decode_text(&name, bytes)?,
+        Ok(bytes) => trueup_doc::form::decode_text(&name, bytes)?,
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => String::new(),
         Err(error) => {
             let problem = Problem::new(format!("cannot add to this file: {error}")).at(&name, None);

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use crate::expand::placeholder::escape_placeholders;
 use serde::Serialize;
 use serde_json::{Value, json};
-use trueup_engine::form::escape_placeholders;
 
 use super::file::replace_file;
 use super::yaml;

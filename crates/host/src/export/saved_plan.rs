@@ -4,13 +4,16 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use trueup_doc::{Doc, Problem};
+use trueup_engine::HIDDEN;
 use trueup_engine::inspect::shapes::hide_credentials;
-use trueup_engine::{Doc, HIDDEN, Problem};
 
 use super::digests;
 use super::file::replace_file;
-use crate::manifest::{SAVED_PLAN_MARKER as MARKER, Sources, files};
+use crate::expand::parts::SAVED_PLAN_MARKER as MARKER;
+use crate::manifest::Sources;
 use crate::plan::arrivals;
+use crate::source;
 use crate::{Error, Options, Report};
 
 const FORMAT: u64 = 2;
@@ -99,12 +102,12 @@ impl SavedPlan {
 
     /// Reads a saved plan. `None` if the path is anything else, such as a manifest.
     pub fn read(path: impl AsRef<Path>) -> Result<Option<Self>, Error> {
-        let name = files::name(path.as_ref());
+        let name = source::name(path.as_ref());
         // A pipe could be read only once, and is left for the manifest's reader.
         let bytes = path.as_ref().is_file().then(|| trueup_sdk::read_file(path).ok()).flatten();
         let Some(bytes) = bytes else { return Ok(None) };
-        let start = String::from_utf8_lossy(&bytes[..bytes.len().min(64)]);
-        let starts_as_one = start.contains(&format!("\"{MARKER}\":"));
+        let key = format!("\"{MARKER}\":");
+        let starts_as_one = bytes.windows(key.len()).take(64).any(|it| it == key.as_bytes());
         let plan = match Doc::from_json(&name, bytes) {
             Ok(doc) if doc.root().get(MARKER).is_some() => doc.root().to_value(),
             Err(mut problem) if starts_as_one => {
@@ -126,8 +129,22 @@ impl SavedPlan {
         })
     }
 
-    /// Writes it as JSON, in a file that only its owner can read. A plan with errors is refused.
+    /// Fails if saving a plan there would replace anything but an earlier plan.
+    pub fn check_destination(path: impl AsRef<Path>) -> Result<(), Error> {
+        let path = path.as_ref();
+        if source::has_content(path) && matches!(Self::read(path), Ok(None)) {
+            let name = source::name(path);
+            let problem =
+                Problem::new(format!("nothing was written, because {name} is not a saved plan"));
+            return Err(problem.help("give the plan another name").into());
+        }
+        Ok(())
+    }
+
+    /// Writes it as JSON, in a file that only its owner can read. A plan with errors is refused,
+    /// and so is a file that holds something else.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Self::check_destination(&path)?;
         if self.has_errors {
             let problem = Problem::new("the plan is not saved, because it has errors");
             return Err(problem.help("mend them, or leave their targets out with --target").into());
@@ -154,8 +171,8 @@ impl SavedPlan {
 
     /// Sets the options that decide what a plan holds as they were.
     pub fn restore(&self, options: &mut Options) {
-        (options.prune, options.rotate_secrets) =
-            (self.saved_plan.prune, self.saved_plan.rotate_secrets);
+        options.prune = self.saved_plan.prune;
+        options.rotate_secrets = self.saved_plan.rotate_secrets;
     }
 
     /// In another checkout, such as a later CI job's, the paths start from the current folder.

@@ -16,7 +16,7 @@ use trueup_sdk::{Error, ErrorKind, HttpRequest, HttpResponse, Result};
 
 use self::proxy::Route;
 use self::tls::{Distrust, Trust};
-use crate::manifest::is_dots;
+use crate::uri::is_dots;
 
 const MOST_REPLY_BYTES: u64 = 500 << 20;
 const LONGEST_CONNECT: Duration = Duration::from_secs(15);

@@ -1,7 +1,5 @@
 //! Which proxy, if any, a request goes through.
 
-use std::borrow::Cow;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hyper_util::client::proxy::matcher::Matcher;
 use percent_encoding::percent_decode_str;
@@ -65,15 +63,14 @@ pub(crate) fn parse(text: &str, secrets: &Secrets) -> Option<Url> {
     let url = Url::parse(&format!("{scheme}{}", text.trim())).ok()?;
     // A bare `/`, `?` or `#` in a password would have the user's name taken for the host.
     let is_origin = url.path() == "/" && url.query().is_none() && url.fragment().is_none();
-    if let Some(password) = url.password().map(decode) {
+    if let Some(password) = url.password() {
+        let [user, password] =
+            [url.username(), password].map(|it| percent_decode_str(it).decode_utf8());
+        let password = password.ok()?;
         secrets.add(&password);
-        secrets.add(&BASE64_STANDARD.encode(format!("{}:{password}", decode(url.username()))));
+        secrets.add(&BASE64_STANDARD.encode(format!("{}:{password}", user.ok()?)));
     }
     (is_origin && matches!(url.scheme(), "http" | "https")).then_some(url)
-}
-
-fn decode(text: &str) -> Cow<'_, str> {
-    percent_decode_str(text).decode_utf8_lossy()
 }
 
 fn is_excepted(url: &Url, exceptions: &str) -> bool {

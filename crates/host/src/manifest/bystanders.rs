@@ -6,13 +6,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use trueup_engine::form::Form;
-use trueup_engine::{Kind, Node};
+use trueup_doc::Node;
+use trueup_doc::form::Form;
+use trueup_engine::Kind;
 
 use super::fleet::{Fleet, Member};
-use super::parts::{Part, listed};
 use super::scope::Keep;
-use super::{Entry, PerEntry, Resource, Scope, TargetId, links, resource};
+use super::{Entry, PerEntry, Resource, Scope, TargetId, links, spec};
+use crate::expand::parts::{Part, listed};
 use crate::secrets::Secrets;
 
 /// A target that was not selected, and that may be on the origin of one that was.
@@ -54,7 +55,7 @@ pub(super) fn read(
         for (part, node) in resources.iter().filter(is_its_own) {
             let source = fleet.instance_for_bystander(*node, part, &member);
             let form = &mut Form::default();
-            let mut reader = resource::Reader { kinds, folder: &part.folder, secrets, form };
+            let mut reader = spec::Reader { kinds, folder: &part.folder, secrets, form };
             match reader.read(&source, member.vendor.as_deref()) {
                 Some(resource) if resource.is_absent => {}
                 Some(resource) if !has_placeholder(&resource.uri) => {
@@ -87,7 +88,7 @@ impl Bystander {
 
 /// A placeholder that could not be substituted stays as it was written.
 fn has_placeholder(uri: &str) -> bool {
-    uri.contains(super::placeholder::MARKER)
+    uri.contains(crate::expand::placeholder::MARKER)
 }
 
 /// Refuses to delete what a bystander wants present, or what holds that.

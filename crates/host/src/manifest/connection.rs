@@ -4,8 +4,8 @@ use std::path::Path;
 
 use rustls::pki_types::CertificateDer;
 use rustls::pki_types::pem::PemObject;
-use trueup_engine::form::{Form, one_or_many};
-use trueup_engine::{Node, Problem};
+use trueup_doc::form::{Form, one_or_many};
+use trueup_doc::{Node, Problem};
 use trueup_sdk::Setting;
 
 use super::settings::Layers;

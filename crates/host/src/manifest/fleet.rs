@@ -4,16 +4,16 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use reqwest::Url;
-use trueup_engine::form::{Form, Fragment, one_or_many, suggest};
-use trueup_engine::{Glob, Node, Problem, Shape};
+use trueup_doc::form::{Form, Fragment, one_or_many, suggest};
+use trueup_doc::{Glob, Node, Problem, Shape};
 
-use super::parts::{Definition, Part, definitions, may_be_selected};
 use super::settings::Layers;
-use super::substitute::Variables;
-use super::{PerTarget, Target, TargetId, target, uri};
-use crate::Host;
+use super::{PerTarget, Target, TargetId, target};
+use crate::expand::parts::{Definition, Part, definitions, may_be_selected};
+use crate::expand::substitute::Variables;
 use crate::secrets::Secrets;
-use crate::vendor::Vendor;
+use crate::uri;
+use crate::vendor::{Registry, Vendor};
 
 /// A target, whether or not it is selected or free of mistakes.
 pub(super) struct Member {
@@ -61,15 +61,15 @@ pub(super) struct Fleet<'p> {
 impl<'p> Fleet<'p> {
     pub(super) fn read(
         parts: &'p [Part],
-        host: &Host,
+        registry: &Registry,
         is_selected: &dyn Fn(&str) -> bool,
         secrets: &Secrets,
         form: &mut Form,
     ) -> Self {
         let mut defaults = definitions(parts, "defaults", form);
         defaults.retain(|Definition { name, value, .. }| {
-            if !host.has_plugin(name.text()) {
-                form.report(name.place(host.unknown_plugin(name.text())));
+            if !registry.has_plugin(name.text()) {
+                form.report(name.place(registry.unknown_plugin(name.text())));
             }
             form.mapping(*value, "a plugin's defaults").is_some()
         });
@@ -83,7 +83,7 @@ impl<'p> Fleet<'p> {
         for id in fleet.definitions.ids() {
             let Definition { name, value, .. } = fleet.definitions[id];
             let name = name.text().to_owned();
-            let vendor = target::vendor(value, &format!("the target `{name}`"), host, form);
+            let vendor = target::vendor(value, &format!("the target `{name}`"), registry, form);
             let mut member = Member { name, vendor, variables: None, target: None };
             if is_selected(&member.name) {
                 fleet.fill(&mut member, id, value, secrets, form);

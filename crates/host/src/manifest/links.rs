@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use trueup_engine::Node;
-use trueup_engine::form::{Form, suggest};
+use trueup_doc::Problem;
+use trueup_doc::form::{Form, Fragment, suggest};
 
 use super::{Entry, EntryId, PerEntry, Resource, TargetId};
 
@@ -30,14 +30,12 @@ pub(super) fn resolve_dependencies(
     let (mut by_name, mut suggestions) = (None, HashMap::new());
     let unread: HashSet<_> = unread.iter().map(String::as_str).collect();
     for index in entries.ids() {
-        let (source, target) = (entries[index].resource.source.clone(), entries[index].target);
-        let Some(names) =
-            source.node().get("depends_on").filter(|it| it.shape() != trueup_engine::Shape::Null)
-        else {
+        let Entry { target, resource, .. } = entries[index].clone();
+        if resource.depends_on.is_empty() {
             continue;
-        };
+        }
         let by_name = &*by_name.get_or_insert_with(|| self::by_name(entries));
-        for name in form.texts(names, "an entry of `depends_on`") {
+        for name in resource.depends_on.iter().map(Fragment::node) {
             let text = name.text();
             if let Some(named) = by_name.get(text).or_else(|| by_name.get(&loosely(text))) {
                 // A name on the resource's own target is meant before the same name elsewhere.
@@ -79,8 +77,7 @@ fn by_name(entries: &PerEntry<Entry>) -> HashMap<String, Vec<(TargetId, EntryId)
 fn refuse_repeated_ids(entries: &PerEntry<Entry>, form: &mut Form) {
     let mut places = HashMap::new();
     for Entry { target, resource, .. } in entries.iter() {
-        let id = resource.source.node().get("id").filter(|id| form.text(*id, "`id`").is_some());
-        let Some(id) = id else { continue };
+        let Some(id) = resource.id.as_ref().map(Fragment::node) else { continue };
         let here = id.problem("").place();
         let first = places.entry((target, id.text())).or_insert_with(|| here.clone());
         if *first != here {
@@ -94,7 +91,7 @@ fn refuse_repeated_ids(entries: &PerEntry<Entry>, form: &mut Form) {
 
 /// A URI without its query or case, for when no resource has it as written.
 fn loosely(uri: &str) -> String {
-    super::uri::loose_path(super::uri::split_origin(uri).1).trim_end_matches('/').to_owned()
+    crate::uri::loose_path(crate::uri::split_origin(uri).1).trim_end_matches('/').to_owned()
 }
 
 fn report_cycles(entries: &PerEntry<Entry>, form: &mut Form) {
@@ -106,7 +103,8 @@ fn report_cycles(entries: &PerEntry<Entry>, form: &mut Form) {
         // Each step of the path, with how many of its dependencies have been followed.
         let mut path = Vec::from_iter((!is_seen[start]).then_some((start, 0)));
         while let Some((at, followed)) = path.pop() {
-            (is_seen[at], is_on_path[at]) = (true, false);
+            is_seen[at] = true;
+            is_on_path[at] = false;
             let Some(&next) = entries[at].depends_on.get(followed) else { continue };
             is_on_path[at] = true;
             path.push((at, followed + 1));
@@ -118,11 +116,9 @@ fn report_cycles(entries: &PerEntry<Entry>, form: &mut Form) {
                 let first = path.iter().rposition(|(step, _)| *step == next).unwrap_or_default();
                 let cycle = path[first..].iter().map(|(step, _)| *step).chain([next]);
                 let names: Vec<_> = cycle.map(|step| name(&entries[step].resource)).collect();
-                let node = entries[next].resource.source.node();
-                let problem = node
-                    .get("depends_on")
-                    .unwrap_or(node)
-                    .problem(format!("`depends_on` forms a cycle: {}", names.join(" -> ")));
+                let problem =
+                    Problem::new(format!("`depends_on` forms a cycle: {}", names.join(" -> ")));
+                let problem = entries[next].resource.problem_at("depends_on", problem);
                 form.report(problem.help("drop one of these dependencies"));
             } else if !is_seen[next] {
                 path.push((next, 0));
@@ -132,5 +128,5 @@ fn report_cycles(entries: &PerEntry<Entry>, form: &mut Form) {
 }
 
 fn name(resource: &Resource) -> &str {
-    resource.source.node().get("id").map_or(&resource.uri, Node::text)
+    resource.id.as_ref().map_or(&resource.uri, |id| id.node().text())
 }

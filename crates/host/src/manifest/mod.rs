@@ -2,22 +2,17 @@
 
 mod bystanders;
 mod connection;
-pub(crate) mod files;
 mod fleet;
 mod ids;
 mod links;
 mod overlap;
-mod parts;
-mod placeholder;
 mod reader;
 mod resource;
 mod scope;
 mod settings;
-mod slips;
-mod substitute;
+mod spec;
 mod target;
 mod undoes;
-mod uri;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -26,13 +21,12 @@ pub(crate) use bystanders::Bystander;
 pub(crate) use ids::{EntryId, PerEntry, PerTarget, TargetId};
 pub(crate) use links::by_id;
 pub(crate) use overlap::overlaps;
-pub(crate) use parts::{KEYS as MANIFEST_KEYS, SAVED_PLAN_MARKER};
-pub(crate) use reader::{Source, finish, make_resource, read, read_lone_resource};
-pub(crate) use resource::{KEYS as RESOURCE_KEYS, Resource, located};
+pub(crate) use reader::{Source, finish, locate, make_resource, read, read_lone_resource};
+pub(crate) use resource::{Resource, located};
 pub(crate) use scope::{KEYS as SCOPE_KEYS, Keep, Scope};
+pub(crate) use spec::{KEYS as RESOURCE_KEYS, Spec};
 pub(crate) use target::{KEYS as TARGET_KEYS, Target};
 pub(crate) use undoes::{Left, Undoes};
-pub(crate) use uri::{clean as clean_uri, is_dots, loose_path};
 
 use crate::secrets::Secrets;
 

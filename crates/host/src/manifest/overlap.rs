@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use trueup_engine::form::Form;
+use trueup_doc::form::Form;
 use trueup_sdk::Declared;
 
 use super::links::{ById, by_id};
@@ -167,9 +167,7 @@ impl Resource {
             let empty = if is_list { json!([]) } else { json!("") };
             fill_if_unset(&mut declared.config, &names, empty);
         }
-        declared.is_narrowed = ["kind", "keys_ignore", "config_query", "rules"]
-            .iter()
-            .any(|key| self.source.node().get(key).is_some());
+        declared.is_narrowed = self.is_narrowed;
         declared
     }
 }

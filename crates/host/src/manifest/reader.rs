@@ -6,20 +6,22 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use serde_json::Value;
-use trueup_engine::form::{Form, suggest};
-use trueup_engine::{Doc, Glob, Kind, Problem, Problems};
+use trueup_doc::form::{Form, suggest};
+use trueup_doc::{Doc, Glob, Problem, Problems};
+use trueup_engine::Kind;
 
+use super::Resource;
 use super::fleet::Fleet;
-use super::parts::{self, Part, definitions, listed};
-use super::resource::{self, Resource};
-use super::substitute::Substitutions;
+use super::spec::{self, Spec};
 use super::{
     Bystander, Entry, EntryId, Manifest, PerEntry, PerTarget, Scope, Sources, TargetId, bystanders,
-    files, links, overlap, scope,
+    links, overlap, scope,
 };
-use crate::Host;
+use crate::expand::parts::{self, Part, definitions, listed};
+use crate::expand::substitute::Substitutions;
 use crate::secrets::Secrets;
-use crate::vendor::Vendor;
+use crate::source;
+use crate::vendor::{Registry, Vendor};
 
 /// Where one document comes from.
 pub(crate) enum Source<'p> {
@@ -28,7 +30,11 @@ pub(crate) enum Source<'p> {
 }
 
 /// Reads `made`, a manifest that a program made, or else the files that `sources` name.
-pub(crate) fn read(host: &Host, sources: Sources, made: Option<Doc>) -> Result<Manifest, Problems> {
+pub(crate) fn read(
+    registry: &Registry,
+    sources: Sources,
+    made: Option<Doc>,
+) -> Result<Manifest, Problems> {
     let (mut form, secrets) = (Form::default(), Secrets::default());
     let globs: Vec<_> = sources.targets.iter().map(|pattern| Glob::new(pattern)).collect();
     let is_selected = |name: &str| globs.is_empty() || globs.iter().any(|glob| glob.matches(name));
@@ -39,8 +45,13 @@ pub(crate) fn read(host: &Host, sources: Sources, made: Option<Doc>) -> Result<M
         None => parts::load(&paths, &is_selected, &substitutions, &mut form),
     };
 
-    let fleet =
-        Fleet::read(parts.as_deref().unwrap_or_default(), host, &is_selected, &secrets, &mut form);
+    let fleet = Fleet::read(
+        parts.as_deref().unwrap_or_default(),
+        registry,
+        &is_selected,
+        &secrets,
+        &mut form,
+    );
     for (pattern, glob) in sources.targets.iter().zip(&globs) {
         if parts.is_some() && !fleet.names().any(|name| glob.matches(name)) {
             form.report(
@@ -90,34 +101,41 @@ pub(crate) fn read_lone_resource(
         }
         Source::Memory(doc) => Part::literal(doc, form),
     };
-    resource::Reader { kinds: &HashMap::new(), folder: &folder, secrets, form }
+    spec::Reader { kinds: &HashMap::new(), folder: &folder, secrets, form }
         .read(&root, Some(vendor))
 }
 
 fn lone_document(path: &Path, form: &mut Form) -> Option<Doc> {
     let Ok([doc]) = <[Doc; 1]>::try_from(form.take(parts::parse(path))?) else {
         let problem =
-            Problem::new("this file must hold exactly one resource").at(&files::name(path), None);
+            Problem::new("this file must hold exactly one resource").at(&source::name(path), None);
         form.report(problem.help("write a mapping with `uri` and `config`"));
         return None;
     };
     Some(doc)
 }
 
-/// A resource that trueup made up, read as a manifest's would be but with nothing substituted.
+/// A resource that trueup itself asks for.
+pub(crate) fn locate(spec: Spec, vendor: &Vendor, secrets: &Secrets) -> Result<Resource, String> {
+    let mut form = Form::default();
+    let resource = Resource::locate(spec, Some(vendor), secrets, &mut form);
+    made(form, resource, secrets)
+}
+
+/// The keys of a file that trueup writes, read as a manifest's would be but with nothing substituted.
 pub(crate) fn make_resource(
     keys: &Value,
     vendor: &Vendor,
     secrets: &Secrets,
 ) -> Result<Resource, String> {
     let mut form = Form::default();
-    let mut reader = resource::Reader {
-        kinds: &HashMap::new(),
-        folder: Path::new(""),
-        secrets,
-        form: &mut form,
-    };
+    let mut reader =
+        spec::Reader { kinds: &HashMap::new(), folder: Path::new(""), secrets, form: &mut form };
     let resource = reader.read(&Doc::from(keys).into(), Some(vendor));
+    made(form, resource, secrets)
+}
+
+fn made(form: Form, resource: Option<Resource>, secrets: &Secrets) -> Result<Resource, String> {
     let resource = finish(form, resource, secrets).map_err(|problems| problems.to_string())?;
     resource.ok_or_else(|| "it is not a resource".into())
 }
@@ -127,7 +145,10 @@ pub(crate) fn finish<T>(form: Form, value: T, secrets: &Secrets) -> Result<T, Pr
     let Err(problems) = form.finish(()) else { return Ok(value) };
     let mut hidden = Form::default();
     for mut problem in problems.iter().cloned() {
-        problem.help.iter_mut().chain([&mut problem.message]).for_each(|text| secrets.hide(text));
+        secrets.hide(&mut problem.message);
+        if let Some(help) = &mut problem.help {
+            secrets.hide(help);
+        }
         hidden.report(problem);
     }
     hidden.finish(value)
@@ -148,9 +169,8 @@ fn read_resources(
             unread.extend(names);
             continue;
         }
-        let (instances, known) =
-            (fleet.instances(node, part, &resource::KEYS, form), entries.len());
-        let mut reader = resource::Reader { kinds, folder: &part.folder, secrets, form };
+        let (instances, known) = (fleet.instances(node, part, &spec::KEYS, form), entries.len());
+        let mut reader = spec::Reader { kinds, folder: &part.folder, secrets, form };
         let is_shared = !part.uses_variables(node);
         if instances.is_empty() && is_shared {
             reader.read(&part.root.at(node), None);
@@ -170,7 +190,9 @@ fn read_resources(
                 depends_on: Vec::new(),
             }));
         }
-        unread.extend(names.filter(|_| entries.len() == known));
+        if entries.len() == known {
+            unread.extend(names);
+        }
     }
     (entries, unread)
 }

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use percent_encoding::percent_decode_str;
-use trueup_engine::form::Form;
-use trueup_engine::{Glob, Node, Problem};
+use trueup_doc::form::Form;
+use trueup_doc::{Glob, Node, Problem};
 
-use super::{Resource, TargetId, uri};
+use super::{Resource, TargetId};
+use crate::uri;
 use crate::vendor::Vendor;
 
 pub(crate) const KEYS: [&str; 3] = ["target", "uri", "keep"];

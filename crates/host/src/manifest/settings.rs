@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
-use trueup_engine::form::Form;
-use trueup_engine::{Node, Problem, Shape};
+use trueup_doc::form::Form;
+use trueup_doc::{Node, Problem, Shape};
 use trueup_sdk::{Setting, SettingType};
 
 use crate::secrets::Secrets;
@@ -71,11 +71,16 @@ impl<'l> Layers<'l> {
             }
             let value = match setting.value_type {
                 SettingType::Flag => form.flag(value, &what)?.into(),
-                SettingType::Path => form
-                    .text(value, &what)
-                    .map(|_| self.path(&setting.name))?
-                    .to_string_lossy()
-                    .into(),
+                SettingType::Path => {
+                    form.text(value, &what)?;
+                    let path = self.path(&setting.name).into_os_string().into_string();
+                    let problem = |_| {
+                        value
+                            .problem("this manifest's folder has a name that is not UTF-8")
+                            .help("rename it")
+                    };
+                    form.take(path.map_err(problem))?.into()
+                }
                 _ => form.text(value, &what)?.into(),
             };
             Some((setting.name.clone(), value))

@@ -5,16 +5,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::Url;
-use trueup_engine::form::Form;
-use trueup_engine::{Node, Problem};
+use trueup_doc::form::Form;
+use trueup_doc::{Node, Problem};
 use trueup_sdk as sdk;
 
 use super::settings::Layers;
-use super::substitute::Variables;
 use super::{TargetId, connection};
-use crate::Host;
+use crate::expand::substitute::Variables;
 use crate::http::{Connection, is_loopback};
-use crate::vendor::Vendor;
+use crate::vendor::{Registry, Vendor};
 
 pub(crate) const KEYS: [&str; 12] = [
     "plugin",
@@ -51,12 +50,12 @@ pub(crate) struct Target {
 pub(super) fn vendor(
     node: Node<'_>,
     what: &str,
-    host: &Host,
+    registry: &Registry,
     form: &mut Form,
 ) -> Option<Arc<Vendor>> {
     form.mapping(node, what)?;
     let Some(plugin) = node.get("plugin") else {
-        let names: Vec<_> = host.plugins().into_iter().map(|plugin| plugin.name).collect();
+        let names: Vec<_> = registry.plugins().into_iter().map(|plugin| plugin.name).collect();
         form.report(
             node.problem(format!("{what} has no `plugin`"))
                 .help(format!("add one of: {}", names.join(", "))),
@@ -64,11 +63,11 @@ pub(super) fn vendor(
         return None;
     };
     let name = form.text(plugin, "`plugin`")?;
-    if !host.has_plugin(name) {
-        form.report(plugin.place(host.unknown_plugin(name)));
+    if !registry.has_plugin(name) {
+        form.report(plugin.place(registry.unknown_plugin(name)));
         return None;
     }
-    form.take(host.vendor(name))
+    form.take(registry.vendor(name))
 }
 
 /// A target's `vars`, over those of its plugin's defaults.

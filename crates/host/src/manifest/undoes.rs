@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use trueup_engine::{Node, Problem};
+use trueup_doc::{Node, Problem};
 use trueup_sdk::Action;
 
 /// The value of a resource's `undoes`.

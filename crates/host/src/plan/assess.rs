@@ -1,8 +1,9 @@
 //! One resource against what is live: the engine's findings, and the plugin's requests.
 
 use serde_json::Value;
+use trueup_doc::Doc;
 use trueup_engine::inspect::{LEARNED, Lesson, Sending, UncheckedSecret, shapes};
-use trueup_engine::{self as engine, Body, Diff, Doc, Finding, HIDDEN, Verdict};
+use trueup_engine::{self as engine, Body, Diff, Finding, HIDDEN, Verdict};
 use trueup_sdk::{self as sdk, Live, References};
 
 use super::{
@@ -11,7 +12,7 @@ use super::{
 };
 use crate::Options;
 use crate::connect::{Reading, Run, SentSecrets, Standing};
-use crate::manifest::{Entry, EntryId, Resource, TargetId, located, make_resource};
+use crate::manifest::{Entry, EntryId, Resource, Spec, TargetId, locate, located, make_resource};
 use crate::secrets::Secrets;
 use crate::vendor::Vendor;
 
@@ -52,6 +53,10 @@ impl Run<'_> {
         let vendor = &self.target(target).vendor;
         let sent = Some(&self.sessions[target].sent);
         Subject { vendor, resource, options: &self.options, secrets: &self.manifest.secrets, sent }
+    }
+
+    pub(crate) fn locate(&self, target: TargetId, spec: Spec) -> Result<Resource, String> {
+        locate(spec, &self.target(target).vendor, &self.manifest.secrets)
     }
 
     pub(crate) fn make_resource(&self, target: TargetId, keys: &Value) -> Result<Resource, String> {

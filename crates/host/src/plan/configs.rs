@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use trueup_engine::{Doc, inspect};
+use trueup_doc::Doc;
+use trueup_engine::inspect;
 use trueup_sdk::Location;
 
 use super::describe::without_replaced_secrets;

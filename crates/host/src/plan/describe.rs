@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::fmt;
 
 use serde_json::{Map, Value, json};
-use trueup_engine::form::Form;
+use trueup_doc::form::Form;
+use trueup_doc::{Doc, Node, Shape};
 use trueup_engine::inspect::Sending;
-use trueup_engine::{Doc, HIDDEN, Level, Node, Rules, Shape, Verdict, inspect};
+use trueup_engine::{HIDDEN, Level, Rules, Verdict, inspect};
 use trueup_sdk::{self as sdk, Live};
 
 use super::{Depth, Subject};

@@ -148,7 +148,8 @@ impl<'n> Cycles<'n> {
                 !self.is_placed[leads_to((index, *at))] && !self.cut.contains(&(index, *at))
             };
             let at = (self.passed[index]..self.needs[index].len()).find(is_open)?;
-            (self.passed[index], self.depth[index]) = (at, self.path.len());
+            self.passed[index] = at;
+            self.depth[index] = self.path.len();
             self.path.push((index, at));
             index = leads_to((index, at));
         }

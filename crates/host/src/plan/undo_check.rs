@@ -9,7 +9,8 @@ use trueup_sdk::Action;
 use super::growth::{new_element, new_value};
 use super::{Change, Depth, Intent, Step, Steps, assess};
 use crate::connect::{Reading, Run};
-use crate::manifest::{Entry, EntryId, Undoes, loose_path};
+use crate::manifest::{Entry, EntryId, Undoes};
+use crate::uri::loose_path;
 
 const HELP: &str = "check it, and drop this resource's `undoes` to write it all the same";
 

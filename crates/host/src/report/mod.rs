@@ -152,6 +152,16 @@ impl Report {
         self.summary().error > 0 || self.notes.iter().any(|note| note.is_error)
     }
 
+    /// Whether something is not as wanted after an apply, although nothing failed.
+    pub fn falls_short(&self) -> bool {
+        self.count_warnings(Warning::NOT_STUCK) + self.count_warnings(Warning::NOT_RESTORED) > 0
+    }
+
+    /// Whether something differs that no write will mend: it cannot be updated, or is unmanaged.
+    pub fn has_lasting_differences(&self) -> bool {
+        self.count_warnings(Warning::NOT_UPDATABLE) > 0 || !self.unmanaged.is_empty()
+    }
+
     /// How many warnings have this code.
     pub fn count_warnings(&self, code: &str) -> usize {
         self.resources.iter().flat_map(|it| &it.warnings).filter(|it| it.code == code).count()

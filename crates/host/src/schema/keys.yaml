@@ -60,29 +60,6 @@ rule:
   why: {is: text, description: "The reason, which `--explain` and warnings show."}
   learned: {is: learned, description: One exact difference that is no change.}
 
-fact:
-  comparison: {anyOf: [{is: comparison}, {type: array, items: {is: comparison}}], description: Two scalars are the same if any of these says so.}
-  updatable: {anyOf: [{is: flag}, {enum: [upward]}], description: "`false` makes a difference a warning. `upward` lets a value only grow."}
-  read_only: {anyOf: [{is: flag}, {enum: [objects]}], description: "Never compared or sent; with `objects`, only when the value is an object."}
-  write_only: {is: flag, description: Not compared when the reply leaves it out.}
-  secret: {anyOf: [{is: flag}, {enum: [encrypted, compared, scalar]}], description: "Never shown. `true`: never compared. `encrypted`: only whether it is set is compared."}
-  masks: {is: texts, description: Patterns of live values that stand for a hidden one.}
-  default: {description: What an absent value stands for.}
-  unset: {description: 'Spellings of "not set".'}
-  names: {enum: [exact, insensitive, local], description: When two spellings name one member.}
-  read_from: {type: string, description: Where the live value stands when GET and PUT differ in shape.}
-  reference: {is: text, description: "When the live object is only this member, the other wanted members are not compared."}
-  unmentioned: {enum: [keep, remove, remove-from-mentioned], description: What becomes of a live value that is not wanted.}
-  sent_whole: {is: flag, description: "When only changes are sent, this object is still sent complete."}
-  list: {enum: [ordered, set, keyed], description: Whether the order of a list counts.}
-  key: {anyOf: [{is: texts}, {is: key}], description: "The fields that elements are matched by, or `false`."}
-  unique: {anyOf: [{is: flag}, {is: text}], description: "Whether a repeated key is a mistake, or the member whose presence makes it one."}
-  rank: {is: text, description: The field that carries a list's order.}
-  single: {is: flag, description: A lone value stands for a list of one.}
-  server_added: {is: elements, description: Extra live elements that fit are no change. They are left out of a write.}
-  unmanaged: {is: elements, description: Extra live elements that fit are no change. They stay in a write.}
-  query_sees_text: {is: flag, description: "At the root: `config_query` sees numbers as text, and no read-only data."}
-
 field:
   type: {is: type, description: The parameter's type.}
   elements: {is: type, description: The type of a list's elements.}

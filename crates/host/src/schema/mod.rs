@@ -5,10 +5,12 @@
 mod tests;
 
 use serde_json::{Map, Value, json};
-use trueup_engine::{Doc, vocabulary};
+use trueup_doc::Doc;
+use trueup_engine::vocabulary;
 use trueup_sdk::{Description, Setting, SettingType};
 
-use crate::manifest::{MANIFEST_KEYS, RESOURCE_KEYS, SCOPE_KEYS, TARGET_KEYS};
+use crate::expand::parts::KEYS as MANIFEST_KEYS;
+use crate::manifest::{RESOURCE_KEYS, SCOPE_KEYS, TARGET_KEYS};
 use crate::{Error, Host};
 
 /// The draft that most editors know.
@@ -22,30 +24,35 @@ impl Host {
     /// It checks keys and types. What needs several files or a plugin's code is left to
     /// [`read_manifest`](Self::read_manifest).
     pub fn manifest_schema(&self) -> Result<Value, Error> {
-        Ok(self.catalogue()?.manifest())
+        Ok(self.schemas()?.manifest())
     }
 
     /// A JSON Schema for one document of a rule file, with this host's plugins' comparisons.
     pub fn rules_schema(&self) -> Result<Value, Error> {
-        Ok(self.catalogue()?.rule_file())
+        Ok(self.schemas()?.rule_file())
     }
 
-    fn catalogue(&self) -> Result<Catalogue, Error> {
-        let describe = |name: &str| self.vendor(name).map(|vendor| vendor.description().clone());
+    fn schemas(&self) -> Result<Schemas, Error> {
+        let describe =
+            |name: &str| self.registry.vendor(name).map(|vendor| vendor.description().clone());
         let plugins = self.plugins().into_iter().map(|plugin| describe(&plugin.name));
-        Catalogue::new(plugins.collect::<Result<_, _>>()?)
+        Schemas::new(plugins.collect::<Result<_, _>>()?)
     }
 }
 
-struct Catalogue {
+struct Schemas {
     keys: Value,
     plugins: Vec<Description>,
 }
 
-impl Catalogue {
+impl Schemas {
     fn new(plugins: Vec<Description>) -> Result<Self, Error> {
         let docs = Doc::parse("keys.yaml", include_str!("keys.yaml"))?;
         let mut keys = docs.first().map(|doc| doc.root().to_value()).unwrap_or_default();
+        for fact in &vocabulary::FACTS {
+            keys["fact"][fact.key] = Doc::parse(fact.key, fact.schema)?[0].root().to_value();
+            keys["fact"][fact.key]["description"] = fact.help.into();
+        }
         expand_references(&mut keys);
         Ok(Self { keys, plugins })
     }
@@ -72,7 +79,7 @@ impl Catalogue {
         }
         let mut scope = closed(self.described("scope", &SCOPE_KEYS));
         scope["required"] = json!(["uri"]);
-        let mut field = self.described("fact", vocabulary::FACTS);
+        let mut field = self.described("fact", &vocabulary::FACTS.each_ref().map(|it| it.key));
         field.extend(self.described("field", vocabulary::FIELD));
         let own = [
             ("target", target),
@@ -100,7 +107,7 @@ impl Catalogue {
 
     fn shared_definitions(&self) -> Members {
         let mut rule = self.described("rule", vocabulary::RULE);
-        rule.extend(self.described("fact", vocabulary::FACTS));
+        rule.extend(self.described("fact", &vocabulary::FACTS.each_ref().map(|it| it.key)));
         let names: Vec<_> = self.plugins.iter().map(|plugin| &plugin.name).collect();
         let made = [
             ("plugin", json!({"enum": names})),

@@ -1,11 +1,12 @@
-use trueup_engine::{Kind, Level, Problems, Rules};
+use trueup_doc::Problems;
+use trueup_engine::{Kind, Level, Rules};
 
 use super::*;
 
-fn catalogue() -> Catalogue {
+fn catalogue() -> Schemas {
     let mut plugin = Description::new("toy", "1", "A toy.");
     plugin.settings = vec![Setting::required("token", SettingType::Secret)];
-    Catalogue::new(vec![plugin]).unwrap()
+    Schemas::new(vec![plugin]).unwrap()
 }
 
 fn names(mapping: &Value) -> Vec<&str> {
@@ -21,7 +22,7 @@ fn every_key_that_is_read_is_described_and_no_other() {
         ("resource", &RESOURCE_KEYS),
         ("scope", &SCOPE_KEYS),
         ("rule", vocabulary::RULE),
-        ("fact", vocabulary::FACTS),
+        ("fact", &vocabulary::FACTS.each_ref().map(|it| it.key)[..]),
         ("field", vocabulary::FIELD),
         ("comparison", &vocabulary::comparisons()),
     ];

@@ -55,10 +55,6 @@ fn answer_offline(plugin: &impl Plugin, operation: &str, json: &[u8]) -> Result<
         }
         operation::IS_ERROR_REPLY => reply(&plugin.is_error_reply(&decode(json)?)),
         operation::GENERATED_RULES => reply(&plugin.generated_rules(&decode::<String>(json)?)?),
-        operation::OVERLAP => {
-            let (outer, inner): (Declared, Declared) = decode(json)?;
-            reply(&plugin.overlap(&outer, &inner))
-        }
         operation::OVERLAPS => {
             let (outer, inners): (Declared, Vec<Declared>) = decode(json)?;
             reply(&plugin.overlaps(&outer, &inners))

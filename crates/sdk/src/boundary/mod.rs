@@ -32,7 +32,6 @@ pub mod operation {
     pub const COMPARE: &str = "compare";
     pub const IS_ERROR_REPLY: &str = "is-error-reply";
     pub const GENERATED_RULES: &str = "generated-rules";
-    pub const OVERLAP: &str = "overlap";
     pub const OVERLAPS: &str = "overlaps";
     pub const RIVALS: &str = "rivals";
     pub const TIDY: &str = "tidy";

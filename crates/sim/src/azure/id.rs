@@ -67,13 +67,15 @@ impl Route {
                 && is(word, "providers")
                 && !after.is_empty()
             {
-                (namespace, rest) = (Some(name.clone()), after);
+                namespace = Some(name.clone());
+                rest = after;
             }
             match rest {
                 [] => return Ok(Self::Resource(id)),
                 [last] => return Ok(Self::Collection(Id { namespace, ..id.child(last, "") })),
                 [collection, name, after @ ..] => {
-                    (id, rest) = (Id { namespace, ..id.child(collection, name) }, after);
+                    id = Id { namespace, ..id.child(collection, name) };
+                    rest = after;
                 }
             }
         }

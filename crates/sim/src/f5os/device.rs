@@ -188,7 +188,8 @@ impl Device {
             self.connections_to_drop = 1;
         }
         if new != self.tree {
-            (self.tree, self.committed_at) = (new, Timestamp::now());
+            self.tree = new;
+            self.committed_at = Timestamp::now();
             self.commits += 1;
         }
         Ok(if faults.strikes("reply-lost") {

@@ -89,7 +89,8 @@ impl Logins {
             return Err(denied(401));
         }
         if password != *right {
-            (*failures, *last) = (failures.saturating_add(1), request.now);
+            *failures = failures.saturating_add(1);
+            *last = request.now;
             return Err(denied(401));
         }
         *failures = 0;

@@ -45,7 +45,8 @@ impl View<'_> {
             let found = members.find(|(member, _)| local(member) == local(step));
             let (member, value) = found.ok_or_else(Refusal::not_found)?;
             module = member.split_once(':').map_or(module, |(own, _)| own.to_owned());
-            (name, shown) = (local(member).to_owned(), value.clone());
+            name = local(member).to_owned();
+            shown = value.clone();
         }
         Ok((format!("{module}:{name}"), shown))
     }

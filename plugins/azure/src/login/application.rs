@@ -1,7 +1,7 @@
 //! Logging in as an Entra application, with the OAuth client credentials flow.
 
 use form_urlencoded::{Serializer, byte_serialize};
-use trueup_sdk::{HttpRequest, Result};
+use trueup_sdk::{Error, HttpRequest, Result};
 
 use super::certificate;
 use super::grant::{Grant, TokenService, failed};
@@ -46,7 +46,11 @@ impl Application {
         match &self.proof {
             Proof::Secret(secret) => Ok(secret.clone()),
             Proof::FederatedToken { file } => {
-                Ok(String::from_utf8_lossy(&read(file)?).trim().to_owned())
+                let token = String::from_utf8(read(file)?);
+                let token = token.map_err(|_| {
+                    Error::new(format!("{file} is not a token: it is not UTF-8 text"))
+                })?;
+                Ok(token.trim().to_owned())
             }
             Proof::Certificate { file, sends_chain } => {
                 certificate::assertion(&read(file)?, self, *sends_chain)

@@ -24,7 +24,7 @@ pub(super) fn add_contents(
             continue;
         }
         let mut names = Vec::new();
-        for child in client.pages(&url, reply).map_err(cannot_list)? {
+        for child in client.pages(reply).map_err(cannot_list)? {
             let Some(id) = child["id"].as_str() else { continue };
             let parsed = ResourceId::parse(id).ok();
             if parsed.as_ref().is_some_and(comes_with_parent) {

@@ -1,11 +1,10 @@
 //! One request to Resource Manager, with its token, its pacing and its retries.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde_json::Value;
-use trueup_sdk::{Backoff, Error, ErrorKind, Host, HttpRequest, HttpResponse, Result, Target};
+use trueup_sdk::rest::{self, Api, Repeat, Verdict};
+use trueup_sdk::{Error, ErrorKind, Host, HttpRequest, HttpResponse, Result, Target};
 
 use super::pace::Pacer;
 use super::refusal::{Refusal, Remedy, read_object};
@@ -17,30 +16,63 @@ const MOST_REDIRECTS: usize = 5;
 /// the token elsewhere.
 pub(crate) struct Client {
     pub(super) host: Host,
-    login: Login,
-    pacer: Pacer,
-    retry_for: Duration,
-    has_answered: AtomicBool,
-    /// Why no request can succeed, once that is known.
-    dead_end: OnceLock<Error>,
+    pub(super) rest: rest::Client<ResourceManager>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Effect {
-    Reads,
-    Writes,
+pub(super) struct ResourceManager {
+    login: Login,
+    pacer: Pacer,
+}
+
+impl Api for ResourceManager {
+    fn credential(&self, host: &Host) -> Result<String> {
+        // The token service has had its retries.
+        self.login.token(host).map_err(|error| Error::new(error.message))
+    }
+
+    fn exchange(&self, host: &Host, request: &HttpRequest, token: &str) -> Result<HttpResponse> {
+        let mut request = (request.clone())
+            .header("Authorization", &format!("Bearer {token}"))
+            .header("Accept", "application/json")
+            .header("x-ms-client-request-id", &random_guid());
+        for _ in 0..=MOST_REDIRECTS {
+            let reply = self.pacer.send(host, &request)?;
+            match reply.header("Location") {
+                Some(link) if matches!(reply.status, 307 | 308) => request.url = link.into(),
+                _ => return Ok(reply),
+            }
+        }
+        Err(Error::new(format!("Azure redirected the request more than {MOST_REDIRECTS} times")))
+    }
+
+    fn error(&self, _: &HttpRequest, reply: &HttpResponse) -> Error {
+        Refusal::of(reply).into()
+    }
+
+    fn classify(&self, reply: &HttpResponse, repeat: Repeat) -> Verdict {
+        if reply.is_success() {
+            return Verdict::Done;
+        }
+        let is_write = repeat == Repeat::Never;
+        match Refusal::of(reply).remedy() {
+            Remedy::LogIn => Verdict::LogIn,
+            Remedy::Retry => Verdict::Busy(retry_after(reply)),
+            Remedy::RetryWrite if is_write => Verdict::Busy(retry_after(reply)),
+            Remedy::FindOut if !is_write => Verdict::Busy(retry_after(reply)),
+            _ if Refusal::means_absent(reply) => Verdict::Absent,
+            _ => Verdict::Refused,
+        }
+    }
+
+    fn discard(&self, _: &Host, token: &str) {
+        self.login.expire(token);
+    }
 }
 
 impl Client {
     pub(super) fn new(target: &Target, host: Host) -> Result<Self> {
-        Ok(Self {
-            host,
-            login: Login::new(target)?,
-            pacer: Pacer::default(),
-            retry_for: target.retry_for,
-            has_answered: AtomicBool::new(false),
-            dead_end: OnceLock::new(),
-        })
+        let api = ResourceManager { login: Login::new(target)?, pacer: Pacer::default() };
+        Ok(Self { rest: rest::Client::new(api, target, host.clone()), host })
     }
 
     pub(super) fn get(&self, url: &str) -> Result<HttpResponse> {
@@ -49,13 +81,12 @@ impl Client {
 
     /// The object at a URL, unless Azure says that there is none.
     pub(crate) fn find(&self, url: &str) -> Result<Option<Value>> {
-        let reply = self.get(url)?;
-        if Refusal::means_absent(&reply) { Ok(None) } else { read_object(&reply).map(Some) }
+        self.rest.find(url)?.as_ref().map(read_object).transpose()
     }
 
     /// Returns the first reply that another try would not improve, whatever its status.
     pub(super) fn read(&self, request: &HttpRequest) -> Result<HttpResponse> {
-        self.send(request, Effect::Reads, &mut false)
+        self.rest.send(request, Repeat::Safe).reply
     }
 
     /// As `read`, but a write whose outcome is unknown is `Stale` and is not repeated blindly.
@@ -65,89 +96,12 @@ impl Client {
         request: &HttpRequest,
         is_in_doubt: &mut bool,
     ) -> Result<HttpResponse> {
-        self.send(request, Effect::Writes, is_in_doubt)
-    }
-
-    fn send(
-        &self,
-        request: &HttpRequest,
-        effect: Effect,
-        is_in_doubt: &mut bool,
-    ) -> Result<HttpResponse> {
-        let mut backoff = Backoff::new(self.retry_for);
-        let mut is_first_try = true;
-        loop {
-            let sent = self.send_logged_in(request);
-            *is_in_doubt |= match &sent {
-                Ok(reply) => matches!(reply.status, 408 | 500..=502 | 504..),
-                Err(error) => error.kind == ErrorKind::NoReply,
-            };
-            let (error, asked) = match sent {
-                Ok(reply) if reply.is_success() => return Ok(reply),
-                Ok(reply) => {
-                    let refusal = Refusal::of(&reply);
-                    match (refusal.remedy(), effect) {
-                        (Remedy::LogIn, _) => return Err(self.give_up(refusal.into())),
-                        (Remedy::Retry, _)
-                        | (Remedy::RetryWrite, Effect::Writes)
-                        | (Remedy::FindOut, Effect::Reads) => (refusal.into(), retry_after(&reply)),
-                        _ => return Ok(reply),
-                    }
-                }
-                Err(error) => (self.worth_retrying(error, effect, is_first_try)?, None),
-            };
-            if !backoff.wait(&self.host, asked, &format!("retrying after {error}"))? {
-                return Err(Error::new(format!("{error}; no time is left in `retry_for`")));
-            }
-            is_first_try = false;
-        }
-    }
-
-    /// Passes on a failure to get any reply: as `Ok` if another try may help.
-    fn worth_retrying(&self, error: Error, effect: Effect, is_first_try: bool) -> Result<Error> {
-        let has_answered = self.has_answered.load(Ordering::Relaxed);
-        match error.kind {
-            ErrorKind::NoReply if effect == Effect::Writes => {
-                Err(Error::of_kind(ErrorKind::Stale, error.message))
-            }
-            ErrorKind::NoReply | ErrorKind::Unreachable if has_answered => Ok(error),
-            ErrorKind::NoReply if is_first_try => Ok(error),
-            ErrorKind::NoReply | ErrorKind::Unreachable => Err(self.give_up(error)),
-            _ => Err(error),
-        }
-    }
-
-    fn give_up(&self, error: Error) -> Error {
-        self.dead_end.get_or_init(|| error).clone()
-    }
-
-    fn send_logged_in(&self, request: &HttpRequest) -> Result<HttpResponse> {
-        if let Some(error) = self.dead_end.get() {
-            return Err(error.clone());
-        }
-        let token = self.login.token(&self.host)?;
-        let reply = self.follow_redirects(request, &token)?;
-        if reply.status != 401 || !Refusal::of(&reply).has("ExpiredAuthenticationToken") {
-            return Ok(reply);
-        }
-        self.login.expire(&token);
-        self.follow_redirects(request, &self.login.token(&self.host)?)
-    }
-
-    fn follow_redirects(&self, request: &HttpRequest, token: &str) -> Result<HttpResponse> {
-        let mut request = (request.clone())
-            .header("Authorization", &format!("Bearer {token}"))
-            .header("Accept", "application/json")
-            .header("x-ms-client-request-id", &random_guid());
-        for _ in 0..=MOST_REDIRECTS {
-            let reply = self.pacer.send(&self.host, &request)?;
-            self.has_answered.store(true, Ordering::Relaxed);
-            match reply.header("Location").filter(|_| matches!(reply.status, 307 | 308)) {
-                Some(link) => request.url = link.into(),
-                None => return Ok(reply),
-            }
-        }
-        Err(Error::new(format!("Azure redirected the request more than {MOST_REDIRECTS} times")))
+        let attempts = self.rest.send(request, Repeat::Never);
+        *is_in_doubt |= attempts.is_in_doubt;
+        attempts.reply.map_err(|error| match error.kind {
+            ErrorKind::NoReply => Error::of_kind(ErrorKind::Stale, error.message),
+            _ => error,
+        })
     }
 }
 
@@ -155,7 +109,7 @@ impl Client {
 pub(crate) fn retry_after(reply: &HttpResponse) -> Option<Duration> {
     let number = |name| reply.header(name)?.trim().parse().ok();
     let milliseconds = number("retry-after-ms").or(number("x-ms-retry-after-ms"));
-    milliseconds.map(Duration::from_millis).or(number("Retry-After").map(Duration::from_secs))
+    milliseconds.map(Duration::from_millis).or(reply.retry_after())
 }
 
 /// Unique, but no secret.

@@ -80,7 +80,8 @@ impl Pacer {
         let full = Bucket { level: limit.size, refilled: now, unanswered: 0.0 };
         let bucket = buckets.entry((subscription(&request.url), limit.header)).or_insert(full);
         let refill = (now - bucket.refilled).as_secs_f64() * limit.refill_per_second;
-        (bucket.level, bucket.refilled) = (limit.size.min(bucket.level + refill), now);
+        bucket.level = limit.size.min(bucket.level + refill);
+        bucket.refilled = now;
         change(bucket)
     }
 }

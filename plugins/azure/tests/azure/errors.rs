@@ -109,6 +109,7 @@ fn retrying_ends_with_retry_for() {
 fn retry_after_is_honoured() {
     // The simulator would refuse an early retry again.
     let lab = lab_with("throttle=1");
+    lab.use_real_time();
     lab.plan(&widget(1));
     assert_eq!(statuses(&lab, "GET"), [429, 404]);
 }
@@ -116,6 +117,7 @@ fn retry_after_is_honoured() {
 #[test]
 fn more_reads_than_the_bucket_holds_are_paced_and_not_refused() {
     let lab = lab();
+    lab.use_real_time();
     let widgets = (0..330).map(|number| resource(&format!("{WIDGET}{number}"), network()));
     assert_eq!(lab.plan(&manifest(widgets))["summary"]["create"], 330);
     assert_eq!(statuses(&lab, "GET"), [404; 330]);

@@ -126,6 +126,7 @@ fn an_empty_list_of_addresses_clears_the_firewall() {
 fn the_example_is_applied_and_removed_in_one_run_each_under_throttling() {
     let example = include_str!("../../../../examples/azure.yaml");
     let lab = Lab::start::<Azure>();
+    lab.use_real_time();
     lab.sim.set_fault("small-buckets").unwrap();
     lab.sim.set_fault("throttle=3").unwrap();
     assert_eq!(lab.converge(example)["summary"]["create"], 7);

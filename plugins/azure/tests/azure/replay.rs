@@ -103,8 +103,9 @@ fn replay(file: &Path) -> Value {
 }
 
 #[test]
+#[ignore = "needs recorded data"]
 fn each_recording_is_followed_request_by_request() {
-    let Some(folder) = trueup_testkit::recorded("azure-traffic") else { return };
+    let folder = trueup_testkit::recorded("azure-traffic");
     let files: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!files.is_empty());
     for file in files {

@@ -174,7 +174,7 @@ fn empty_fields_do_not_disguise_a_secret_entry() {
 
 #[test]
 fn a_password_that_the_reply_leaves_out_stops_a_put() {
-    const GROUP: &str = "Microsoft.ContainerInstance/containerGroups/jobs";
+    const GROUP: &str = "ContainerInstance/containerGroups/jobs";
     let login = json!({"server": "registry.example.com", "username": "pull"});
     let live = located(json!({"imageRegistryCredentials": [login], "restartPolicy": "Never"}));
     let lab = Mock::replying(vec![reply(200, live)]).lab::<Azure>();

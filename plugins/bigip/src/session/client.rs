@@ -1,54 +1,84 @@
-//! Authenticated requests, repeated while that is safe and may help.
+//! Requests to one device, with each failure put in the device's terms.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use serde_json::Value;
-use trueup_sdk::{Backoff, Host, HttpRequest, HttpResponse, Result, Target};
+pub(super) use trueup_sdk::rest::Repeat;
+use trueup_sdk::rest::{self, Api, Verdict};
+use trueup_sdk::{Error, Host, HttpRequest, HttpResponse, Result, Target};
 
-use super::login::{Login, lock};
+use super::login::Login;
 use super::reply::{Cause, Failure, Outcome};
 
 pub(super) struct Client {
     pub host: Host,
     pub retry_for: Duration,
-    wait_for: Duration,
-    login: Login,
-    /// A device that has answered before and is now out of reach is taken to be restarting.
-    has_answered: AtomicBool,
-    /// Until then requests take turns, so that a bad password is not tried by several at once.
-    first_turn: Mutex<()>,
-    /// The last request ran out of retries, so the next ones do not wait all over again.
-    is_down: AtomicBool,
-    /// The web server has refused a token, and none accepted since. Its successor is not waited for.
-    was_refused: AtomicBool,
-    /// Why the device cannot be used at all. Repeating a bad password could lock the account.
-    dead_end: OnceLock<String>,
+    rest: rest::Client<IControl>,
 }
 
-/// Whether a request may be sent again when its reply is lost.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Repeat {
-    Safe,
-    /// Safe, but a path that is not registered is not waited for.
-    IfRegistered,
-    Never,
+struct IControl {
+    login: Login,
+    /// The web server has refused a token, and none accepted since. Its successor is not waited for.
+    was_refused: AtomicBool,
+}
+
+impl Api for IControl {
+    fn credential(&self, host: &Host) -> Result<String> {
+        self.login.credential(host)
+    }
+
+    fn exchange(
+        &self,
+        host: &Host,
+        request: &HttpRequest,
+        credential: &str,
+    ) -> Result<HttpResponse> {
+        host.send(&request.clone().header(self.login.header_name(), credential))
+    }
+
+    fn error(&self, _: &HttpRequest, reply: &HttpResponse) -> Error {
+        Error::new(Failure::of(reply).message)
+    }
+
+    fn classify(&self, reply: &HttpResponse, repeat: Repeat) -> Verdict {
+        if reply.is_success() {
+            self.was_refused.store(false, Relaxed);
+            return Verdict::Done;
+        }
+        match Failure::of(reply).cause {
+            Cause::Unauthorised => self.refusal_of_token(reply),
+            Cause::NotFound => Verdict::Absent,
+            Cause::Unavailable => Verdict::Unavailable,
+            Cause::Unregistered if repeat != Repeat::Probe => Verdict::Unavailable,
+            Cause::Uncertain => Verdict::InDoubt,
+            _ => Verdict::Refused,
+        }
+    }
+
+    fn discard(&self, host: &Host, credential: &str) {
+        self.login.discard(credential, host);
+    }
+}
+
+impl IControl {
+    /// On some releases the web server in front refuses a token that it has yet to learn of.
+    fn refusal_of_token(&self, reply: &HttpResponse) -> Verdict {
+        let is_from_web_server = reply.json().is_err();
+        if is_from_web_server && self.login.has_new_token() && !self.was_refused.load(Relaxed) {
+            return Verdict::Unavailable;
+        }
+        self.was_refused.store(is_from_web_server, Relaxed);
+        Verdict::LogIn
+    }
 }
 
 impl Client {
     pub(super) fn new(target: &Target, host: Host) -> Result<Self> {
-        Ok(Self {
-            login: Login::new(target, &host)?,
-            host,
-            retry_for: target.retry_for,
-            wait_for: target.wait_for,
-            has_answered: AtomicBool::new(false),
-            first_turn: Mutex::default(),
-            is_down: AtomicBool::new(false),
-            was_refused: AtomicBool::new(false),
-            dead_end: OnceLock::new(),
-        })
+        let api =
+            IControl { login: Login::new(target, &host)?, was_refused: AtomicBool::new(false) };
+        let rest = rest::Client::new(api, target, host.clone());
+        Ok(Self { host, retry_for: target.retry_for, rest })
     }
 
     pub(super) fn get(&self, uri: &str) -> Outcome<Value> {
@@ -58,7 +88,7 @@ impl Client {
     /// Reads what a target may not have at all: any 404 is `None`. It does not wait for a
     /// restart, so it belongs after a request that does.
     pub(super) fn probe(&self, uri: &str) -> Outcome<Option<Value>> {
-        match self.call("GET", uri, &Value::Null, Repeat::IfRegistered) {
+        match self.call("GET", uri, &Value::Null, Repeat::Probe) {
             Ok(body) => Ok(Some(body)),
             Err(failure) => match failure.cause {
                 Cause::NotFound | Cause::NotServed | Cause::Unregistered => Ok(None),
@@ -79,7 +109,8 @@ impl Client {
         body: &Value,
         repeat: Repeat,
     ) -> Outcome<Value> {
-        self.send(&json_request(method, uri, body), repeat)?.json().map_err(Failure::garbled)
+        let reply = self.send(&HttpRequest::new(method, uri).json(body), repeat)?;
+        reply.json().map_err(Failure::garbled)
     }
 
     /// Sends a write once. A delete is answered with no body, and the rest with JSON.
@@ -93,78 +124,8 @@ impl Client {
     }
 
     pub(super) fn send(&self, request: &HttpRequest, repeat: Repeat) -> Outcome<HttpResponse> {
-        let mut backoff = Backoff::new(self.retry_for);
-        loop {
-            let failure = match self.send_authenticated(request) {
-                Ok(reply) => {
-                    self.is_down.store(false, Relaxed);
-                    return Ok(reply);
-                }
-                Err(failure) => failure,
-            };
-            let may_pass = match failure.cause {
-                Cause::Unavailable | Cause::Unreachable => true,
-                Cause::Unregistered => repeat != Repeat::IfRegistered,
-                Cause::Uncertain => repeat != Repeat::Never,
-                _ => false,
-            };
-            if !may_pass || self.is_down.load(Relaxed) || self.dead_end.get().is_some() {
-                return Err(failure);
-            }
-            if !backoff.wait(&self.host, None, &format!("retrying after {}", failure.message))? {
-                self.is_down.store(true, Relaxed);
-                let message = format!("{} (gave up after {:?})", failure.message, self.retry_for);
-                return Err(Failure { message, ..failure });
-            }
-        }
-    }
-
-    /// Sends once, or twice if the device has forgotten the token.
-    fn send_authenticated(&self, request: &HttpRequest) -> Outcome<HttpResponse> {
-        let _turn = Some(lock(&self.first_turn)).filter(|_| !self.has_answered.load(Relaxed));
-        let attempt = || {
-            if let Some(message) = self.dead_end.get() {
-                return Err(Failure { cause: Cause::Refused, message: message.clone() });
-            }
-            let (name, value) = self.login.header(&self.host).map_err(|it| self.note(it, true))?;
-            let reply = self.host.send(&request.clone().header(name, &value))?;
-            // On some releases the web server in front refuses a token that it has yet to learn of.
-            let is_from_web_server = reply.status == 401 && reply.json().is_err();
-            if is_from_web_server && self.login.has_new_token() && !self.was_refused.load(Relaxed) {
-                return Err(Failure { cause: Cause::Unavailable, ..Failure::of(&reply) });
-            }
-            let reply = judge(reply);
-            match &reply {
-                Ok(_) | Err(Failure { cause: Cause::NotFound, .. }) => {
-                    self.has_answered.store(true, Relaxed);
-                    self.was_refused.store(false, Relaxed);
-                }
-                Err(it) if it.cause == Cause::Unauthorised => {
-                    self.was_refused.store(is_from_web_server, Relaxed);
-                    self.login.discard(&value, &self.host)
-                }
-                Err(_) => {}
-            }
-            reply
-        };
-        let reply = match attempt() {
-            Err(failure) if failure.cause == Cause::Unauthorised => attempt(),
-            reply => reply,
-        };
-        reply.map_err(|failure| self.note(failure, !self.has_answered.load(Relaxed)))
-    }
-
-    /// Remembers a failure that every later request would meet too.
-    fn note(&self, failure: Failure, is_about_login: bool) -> Failure {
-        let is_final = match failure.cause {
-            Cause::Unauthorised => is_about_login,
-            Cause::Unreachable => !self.has_answered.load(Relaxed),
-            _ => false,
-        };
-        if is_final {
-            self.dead_end.get_or_init(|| failure.message.clone());
-        }
-        failure
+        let reply = self.rest.send(request, repeat).reply?;
+        if reply.is_success() { Ok(reply) } else { Err(Failure::of(&reply)) }
     }
 
     /// Reads `uri` until `verdict` has one.
@@ -174,38 +135,17 @@ impl Client {
         waiting_for: &str,
         verdict: impl Fn(&Value) -> Option<Outcome<T>>,
     ) -> Outcome<T> {
-        let mut backoff = Backoff::new(self.wait_for);
-        loop {
-            if let Some(verdict) = verdict(&self.get(uri)?) {
-                return verdict;
-            }
-            if !backoff.wait(&self.host, None, &format!("waiting for {waiting_for}"))? {
-                let message =
-                    format!("gave up waiting for {waiting_for} after {:?}", self.wait_for);
-                return Err(Failure { cause: Cause::Unfinished, message });
-            }
-        }
+        let found = self.rest.poll(waiting_for, || verdict(&self.get(uri)?).transpose())?;
+        let message = format!("gave up waiting for {waiting_for}; no time is left in `wait_for`");
+        found.ok_or(Failure { cause: Cause::Unfinished, message })
     }
 
     /// Tidies up, and returns whether that worked. It is not worth a wait.
     pub(super) fn try_once(&self, method: &str, uri: &str, body: &Value) -> bool {
-        self.send_authenticated(&json_request(method, uri, body)).is_ok()
+        self.rest.try_once(&HttpRequest::new(method, uri).json(body))
     }
 
     pub(super) fn log_out(&self) {
-        self.login.log_out(&self.host);
+        self.rest.api.login.log_out(&self.host);
     }
-}
-
-pub(super) fn json_request(method: &str, uri: &str, body: &Value) -> HttpRequest {
-    let request = HttpRequest::new(method, uri);
-    if body.is_null() { request } else { request.body("application/json", body.to_string()) }
-}
-
-pub(super) fn exchange(host: &Host, request: &HttpRequest) -> Outcome<HttpResponse> {
-    judge(host.send(request)?)
-}
-
-fn judge(reply: HttpResponse) -> Outcome<HttpResponse> {
-    if reply.is_success() { Ok(reply) } else { Err(Failure::of(&reply)) }
 }

@@ -6,10 +6,9 @@ use std::time::{Duration, Instant};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
-use trueup_sdk::{Error, Host, HttpRequest, Result, Target};
+use trueup_sdk::{Error, ErrorKind, Host, HttpRequest, Result, Target};
 
-use super::client::{exchange, json_request};
-use super::reply::{Cause, Failure, Outcome};
+use super::reply::{Cause, Failure};
 
 const TOKEN_HEADER: &str = "X-F5-Auth-Token";
 const LIFETIME: Duration = Duration::from_secs(1200);
@@ -48,10 +47,17 @@ impl Login {
         }
     }
 
-    /// The header that authenticates a request. It logs in or renews the token if need be.
-    pub(super) fn header(&self, host: &Host) -> Outcome<(&'static str, String)> {
+    pub(super) fn header_name(&self) -> &'static str {
+        match self {
+            Self::Basic(_) => "Authorization",
+            Self::Token { .. } => TOKEN_HEADER,
+        }
+    }
+
+    /// The value of that header. It logs in or renews the token if need be.
+    pub(super) fn credential(&self, host: &Host) -> Result<String> {
         let (credentials, mut held) = match self {
-            Self::Basic(header) => return Ok(("Authorization", header.clone())),
+            Self::Basic(header) => return Ok(header.clone()),
             Self::Token { credentials, token } => (credentials, lock(token)),
         };
         if let Some(spent) = held.take_if(|token| token.is_expiring() && !token.extend(host)) {
@@ -61,7 +67,7 @@ impl Login {
             Some(token) => token,
             none => none.insert(Token::obtain(credentials, host)?),
         };
-        Ok((TOKEN_HEADER, token.text.clone()))
+        Ok(token.text.clone())
     }
 
     pub(super) fn has_new_token(&self) -> bool {
@@ -88,24 +94,27 @@ impl Login {
 }
 
 impl Token {
-    fn obtain(credentials: &Value, host: &Host) -> Outcome<Self> {
+    fn obtain(credentials: &Value, host: &Host) -> Result<Self> {
         let issued = Instant::now();
-        let request = json_request("POST", "/mgmt/shared/authn/login", credentials);
-        let reply = exchange(host, &request).map_err(|Failure { cause, message }| Failure {
-            // Without a login, nothing that the caller meant to send was sent.
-            cause: match cause {
-                Cause::Unreachable | Cause::Unavailable => cause,
-                Cause::Unregistered => Cause::Unavailable,
-                Cause::Uncertain if message.starts_with("HTTP") => Cause::Unavailable,
-                Cause::Uncertain => Cause::Unreachable,
-                _ => Cause::Unauthorised,
-            },
-            message: format!("cannot log in: {message}"),
+        let failed = |kind, cause: &str| Error::of_kind(kind, format!("cannot log in: {cause}"));
+        let request = HttpRequest::new("POST", "/mgmt/shared/authn/login").json(credentials);
+        let reply = host.send(&request).map_err(|error| match error.kind {
+            // A target that hangs at the login is not asked again and again.
+            ErrorKind::NoReply => failed(ErrorKind::Unreachable, &error.message),
+            kind => failed(kind, &error.message),
         })?;
+        if !reply.is_success() {
+            let Failure { cause, message } = Failure::of(&reply);
+            let may_pass =
+                matches!(cause, Cause::Unavailable | Cause::Unregistered | Cause::Uncertain);
+            return Err(failed(
+                if may_pass { ErrorKind::NoReply } else { ErrorKind::Failed },
+                &message,
+            ));
+        }
         let token = &reply.json()?["token"];
-        let text = token["token"].as_str().ok_or_else(|| Failure {
-            cause: Cause::Unauthorised,
-            message: "the reply to the login holds no token; is this a BIG-IP?".into(),
+        let text = token["token"].as_str().ok_or_else(|| {
+            Error::new("the reply to the login holds no token; is this a BIG-IP?")
         })?;
         host.hide(text);
         // The device's clock may be off, so only the difference between its times is used.
@@ -122,18 +131,19 @@ impl Token {
     fn extend(&mut self, host: &Host) -> bool {
         self.lifetime = self.issued.elapsed() + LIFETIME;
         let body = json!({"timeout": self.lifetime.as_secs()});
-        self.lifetime <= LONGEST_LIFETIME && exchange(host, &self.request("PATCH", &body)).is_ok()
+        self.lifetime <= LONGEST_LIFETIME
+            && host.send(&self.request("PATCH", &body)).is_ok_and(|reply| reply.is_success())
     }
 
     /// A user may hold only 100 tokens. One that cannot be given back expires by itself.
     fn give_back(self, host: &Host) {
-        drop(exchange(host, &self.request("DELETE", &Value::Null)));
+        drop(host.send(&self.request("DELETE", &Value::Null)));
     }
 
     fn request(&self, method: &str, body: &Value) -> HttpRequest {
         let name = utf8_percent_encode(&self.text, NON_ALPHANUMERIC);
         let uri = format!("/mgmt/shared/authz/tokens/{name}");
-        json_request(method, &uri, body).header(TOKEN_HEADER, &self.text)
+        HttpRequest::new(method, &uri).json(body).header(TOKEN_HEADER, &self.text)
     }
 }
 

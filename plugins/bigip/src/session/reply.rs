@@ -11,8 +11,8 @@ pub(super) struct Failure {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Cause {
-    /// No connection could be made.
-    Unreachable,
+    /// It was not sent, or was given up on.
+    Unanswered,
     /// The device is busy or restarting, and did nothing.
     Unavailable,
     /// The REST service is starting, or does not have this path.
@@ -76,9 +76,8 @@ impl Cause {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let cause = match error.kind {
-            ErrorKind::Unreachable => Cause::Unreachable,
             ErrorKind::NoReply => Cause::Uncertain,
-            _ => Cause::Refused,
+            _ => Cause::Unanswered,
         };
         Self { cause, message: error.message }
     }

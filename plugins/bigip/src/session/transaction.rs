@@ -1,9 +1,9 @@
 //! Sending requests so that all of them take effect, or none.
 
 use serde_json::{Value, json};
-use trueup_sdk::{Error, Request, Result};
+use trueup_sdk::{Error, HttpRequest, Request, Result};
 
-use super::client::{Client, Repeat, json_request};
+use super::client::{Client, Repeat};
 use super::reply::{Cause, Failure, Outcome};
 
 const TRANSACTIONS: &str = "/mgmt/tm/transaction";
@@ -17,7 +17,7 @@ pub(super) enum Purpose {
 
 /// Sends a request by itself.
 pub(super) fn send_alone(client: &Client, request: &Request) -> Result<()> {
-    let sent = json_request(&request.method, &request.uri, &request.body);
+    let sent = HttpRequest::new(&request.method, &request.uri).json(&request.body);
     client.host.check_running()?;
     client.write(&sent).map_err(|failure| match failure.cause {
         Cause::Uncertain | Cause::Duplicate => failure.stale(),
@@ -69,7 +69,8 @@ impl Transaction<'_> {
     }
 
     fn queue(&self, request: &Request) -> Outcome<()> {
-        let request = json_request(&request.method, &request.uri, &request.body)
+        let request = HttpRequest::new(&request.method, &request.uri)
+            .json(&request.body)
             .header("X-F5-REST-Coordination-Id", &self.id.to_string());
         self.client.write(&request)
     }

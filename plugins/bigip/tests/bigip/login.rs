@@ -68,6 +68,7 @@ fn a_web_server_that_never_takes_a_token_is_given_up_on_after_two_logins() {
         _ => json!({"status": 401, "body": "<title>401 Unauthorized</title>"}),
     });
     let lab = mock.lab::<BigIp>();
+    lab.use_real_time();
     lab.set("retry_for", 60);
     assert_fails(&lab.plan(TWO_POOLS), "401");
     assert_eq!(mock.take_seen().iter().filter(|seen| seen.method == "POST").count(), 2);
@@ -76,6 +77,7 @@ fn a_web_server_that_never_takes_a_token_is_given_up_on_after_two_logins() {
 #[test]
 fn a_token_is_renewed_before_it_expires() {
     let lab = lab_with("brief-tokens");
+    lab.use_real_time();
     lab.set("retry_for", 30);
     // The pauses between these retries add up to more than half of the token's two seconds.
     lab.sim.set_fault("mcpd-lost=4").unwrap();

@@ -13,7 +13,7 @@ mod stand_in;
 mod transactions;
 mod undo;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use trueup_bigip::BigIp;
 use trueup_testkit::Lab;
 
@@ -35,20 +35,14 @@ fn the_transport_conforms() {
 }
 
 #[test]
-fn a_recorded_reply_matches_itself() {
-    let Some(file) = trueup_testkit::recorded("bigip-replies.jsonl") else { return };
+#[ignore = "needs recorded data"]
+fn a_recorded_reply_matches_itself_and_no_altered_copy() {
+    let file = trueup_testkit::recorded("bigip-replies.jsonl");
     let host = trueup_testkit::host::<BigIp>();
     for line in std::fs::read_to_string(file).unwrap().lines() {
         let reply: Value = serde_json::from_str(line).unwrap();
-        let (uri, body) = (&reply["uri"], &reply["body"]);
-        if uri.is_string() && body.get("items").is_none() {
-            let resource = json!({"uri": uri, "config": body});
-            let found = trueup_testkit::diff(&host, &resource, body, false);
-            assert_eq!(
-                (&found["action"], &found["warnings"]),
-                (&json!("none"), &json!([])),
-                "{uri}"
-            );
+        if reply["uri"].is_string() && reply["body"].get("items").is_none() {
+            trueup_testkit::check_reply(&host, &reply["uri"], &reply["body"]);
         }
     }
 }

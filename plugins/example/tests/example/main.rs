@@ -17,7 +17,7 @@ resources:
 const LOGS: &str = "/buckets/web%20logs";
 
 fn target(service: &Service) -> Value {
-    json!({"plugin": "example", "url": service.url(), "token": TOKEN})
+    json!({"plugin": "example", "url": service.url(), "token": TOKEN, "retry_for": 0.2})
 }
 
 fn manifest(service: &Service, resources: &str) -> Manifest {

@@ -59,8 +59,7 @@ fn answer(request: &mut Request, items: &mut Items) -> (u16, Value) {
     let (method, path) = (request.method().to_string(), request.url().to_owned());
     let sent: Value = serde_json::from_reader(request.as_reader()).unwrap_or_default();
     let Some((_, name)) = path[1..].split_once('/') else {
-        let inside = items.iter().filter(|(at, _)| at.starts_with(&format!("{path}/")));
-        return (200, inside.map(|(_, item)| item.clone()).collect());
+        return (200, page(&path, items));
     };
     if method == "PUT" {
         let name = percent_encoding::percent_decode_str(name).decode_utf8_lossy();
@@ -71,6 +70,16 @@ fn answer(request: &mut Request, items: &mut Items) -> (u16, Value) {
         store(item, field, value.clone());
     }
     (200, if method == "DELETE" { items.remove(&path).unwrap() } else { item.clone() })
+}
+
+/// One item at a time.
+fn page(url: &str, items: &Items) -> Value {
+    let (collection, skip) = url.split_once("?skip=").unwrap_or((url, "0"));
+    let skip: usize = skip.parse().unwrap();
+    let inside = items.iter().filter(|(at, _)| at.starts_with(&format!("{collection}/")));
+    let page: Vec<_> = inside.map(|(_, item)| item).skip(skip).take(1).collect();
+    let next = (!page.is_empty()).then(|| format!("{collection}?skip={}", skip + 1));
+    json!({"items": page, "next": next})
 }
 
 fn store(item: &mut Value, field: &str, mut value: Value) {

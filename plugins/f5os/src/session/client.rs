@@ -1,12 +1,9 @@
-//! Getting one request answered: the root, the token, locks and restarts.
+//! RESTCONF requests: the root, the token, and which refusals pass.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use trueup_sdk::{
-    Backoff, Error, ErrorKind, Host, HttpRequest, HttpResponse, Request, Result, Target,
-};
+use trueup_sdk::rest::{self, Api, Repeat, Verdict};
+use trueup_sdk::{Error, ErrorKind, Host, HttpRequest, HttpResponse, Request, Result, Target};
 
 use super::login::Login;
 use super::refusal::Refusal;
@@ -23,27 +20,54 @@ pub(super) enum IfLost {
 
 pub(super) struct Client {
     pub host: Host,
+    rest: rest::Client<Restconf>,
+}
+
+struct Restconf {
     root: &'static str,
-    retry_for: Duration,
     login: Mutex<Login>,
-    /// Held alone after a 401, so that no other reply can replace the token meanwhile.
-    in_flight: RwLock<()>,
-    has_answered: AtomicBool,
-    /// Why no further request is tried. More bad logins would lock the account.
-    failure: OnceLock<Error>,
+}
+
+impl Api for Restconf {
+    fn credential(&self, host: &Host) -> Result<String> {
+        self.login().token(host, self.root)
+    }
+
+    fn exchange(&self, host: &Host, request: &HttpRequest, token: &str) -> Result<HttpResponse> {
+        let reply = host.send(&request.clone().header(TOKEN_HEADER, token))?;
+        self.login().adopt(&reply, host);
+        Ok(reply)
+    }
+
+    fn error(&self, request: &HttpRequest, reply: &HttpResponse) -> Error {
+        let doing = if reply.status == 401 { "a fresh token" } else { &request.method };
+        Refusal::of(reply).into_error(doing)
+    }
+
+    fn classify(&self, reply: &HttpResponse, _: Repeat) -> Verdict {
+        match reply.status {
+            200..300 => Verdict::Done,
+            401 => Verdict::LogIn,
+            _ if Refusal::of(reply).is_passing() => Verdict::Busy(None),
+            _ => Verdict::Refused,
+        }
+    }
+
+    fn discard(&self, _: &Host, token: &str) {
+        self.login().forget(token);
+    }
+}
+
+impl Restconf {
+    fn login(&self) -> MutexGuard<'_, Login> {
+        self.login.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl Client {
     pub(super) fn new(target: &Target, host: Host) -> Result<Self> {
-        Ok(Self {
-            root: root(target)?,
-            retry_for: target.retry_for,
-            login: Mutex::new(Login::new(target, &host)),
-            in_flight: RwLock::default(),
-            has_answered: AtomicBool::new(false),
-            failure: OnceLock::new(),
-            host,
-        })
+        let api = Restconf { root: root(target)?, login: Mutex::new(Login::new(target, &host)) };
+        Ok(Self { rest: rest::Client::new(api, target, host.clone()), host })
     }
 
     pub(super) fn get(&self, uri: &str) -> Result<HttpResponse> {
@@ -62,86 +86,20 @@ impl Client {
         if_lost: IfLost,
         may_have_written: &mut bool,
     ) -> Result<HttpResponse> {
-        let mut backoff = Backoff::new(self.retry_for);
-        loop {
-            let outcome = self.send_logged_in(request);
-            *may_have_written |= match &outcome {
-                Ok(reply) => reply.is_success() || reply.status >= 500 && reply.status != 503,
-                Err(error) => error.kind == ErrorKind::NoReply,
-            };
-            let reason = match &outcome {
-                Ok(reply) if !reply.is_success() && Refusal::of(reply).is_passing() => {
-                    "the device is busy"
-                }
-                Err(error) if error.kind == ErrorKind::NoReply && if_lost == IfLost::Reread => {
-                    return Err(Error::of_kind(ErrorKind::Stale, &error.message));
-                }
-                Err(error) if self.is_restarting(error) => "waiting for the device to answer",
-                _ => return outcome,
-            };
-            if !backoff.wait(&self.host, None, reason)? {
-                return outcome.map_err(|error| self.give_up(error));
-            }
-        }
-    }
-
-    fn send_logged_in(&self, request: &Request) -> Result<HttpResponse> {
-        let shared = self.in_flight.read().unwrap_or_else(PoisonError::into_inner);
-        let token = self.token()?;
-        let reply = self.send_once(request, &token)?;
-        if reply.status != 401 {
-            return Ok(reply);
-        }
-        drop(shared);
-
-        let _alone = self.in_flight.write().unwrap_or_else(PoisonError::into_inner);
-        self.login().forget(&token);
-        match self.send_once(request, &self.token()?)? {
-            reply if reply.status == 401 => {
-                Err(self.give_up(Refusal::of(&reply).into_error("a fresh token")))
-            }
-            reply => Ok(reply),
-        }
-    }
-
-    fn send_once(&self, request: &Request, token: &str) -> Result<HttpResponse> {
-        let mut http = HttpRequest::new(&request.method, &format!("{}{}", self.root, request.uri))
-            .header("Accept", MEDIA_TYPE)
-            .header(TOKEN_HEADER, token);
+        let url = format!("{}{}", self.rest.api.root, request.uri);
+        let mut http = HttpRequest::new(&request.method, &url).header("Accept", MEDIA_TYPE);
         http.headers.extend(request.headers.iter().cloned());
         if !request.body.is_null() {
             http = http.body(MEDIA_TYPE, request.body.to_string());
         }
-        let reply = self.host.send(&http)?;
-        self.login().adopt(&reply, &self.host);
-        Ok(reply)
-    }
-
-    fn token(&self) -> Result<String> {
-        // A failure is recorded under this lock, before another reader can try the password.
-        let mut login = self.login();
-        if let Some(failure) = self.failure.get() {
-            return Err(failure.clone());
-        }
-        let token = login.token(&self.host, self.root);
-        if !token.as_ref().is_err_and(|error| error.kind == ErrorKind::Unreachable) {
-            self.has_answered.store(true, Ordering::Relaxed);
-        }
-        token.map_err(|error| if self.is_restarting(&error) { error } else { self.give_up(error) })
-    }
-
-    /// A device that never took a connection is not restarting: its address is wrong, or it is down.
-    fn is_restarting(&self, error: &Error) -> bool {
-        matches!(error.kind, ErrorKind::NoReply | ErrorKind::Unreachable)
-            && self.has_answered.load(Ordering::Relaxed)
-    }
-
-    fn give_up(&self, error: Error) -> Error {
-        self.failure.get_or_init(|| Error::new(error.message)).clone()
-    }
-
-    fn login(&self) -> MutexGuard<'_, Login> {
-        self.login.lock().unwrap_or_else(PoisonError::into_inner)
+        let repeat = if if_lost == IfLost::Repeat { Repeat::Safe } else { Repeat::Never };
+        let attempts = self.rest.send(&http, repeat);
+        *may_have_written |=
+            attempts.is_in_doubt || attempts.reply.as_ref().is_ok_and(HttpResponse::is_success);
+        attempts.reply.map_err(|error| match error.kind {
+            ErrorKind::NoReply => Error::of_kind(ErrorKind::Stale, error.message),
+            _ => error,
+        })
     }
 }
 

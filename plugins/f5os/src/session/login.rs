@@ -15,10 +15,15 @@ const DOORS: [(&str, &[u16]); 3] = [
     ("/data", &[]),
 ];
 
+/// Release 2.0 limits logins, and refuses one over the limit as it does a wrong password.
+const TRIES_WHEN_LIMITED: u8 = 6;
+
 pub(super) struct Login {
     authorization: String,
     door: usize,
     token: Option<String>,
+    /// How many more refused logins are taken for a limit. None are until the password has worked.
+    patience: u8,
 }
 
 impl Login {
@@ -27,7 +32,7 @@ impl Login {
         let pair = format!("{}:{}", setting("username"), setting("password"));
         let encoded = BASE64_STANDARD.encode(pair);
         host.hide(&encoded);
-        Self { authorization: format!("Basic {encoded}"), door: 0, token: None }
+        Self { authorization: format!("Basic {encoded}"), door: 0, token: None, patience: 0 }
     }
 
     /// The current token, logging in if there is none.
@@ -42,7 +47,7 @@ impl Login {
                 .header("Authorization", &self.authorization);
             let reply = host.send(&request)?;
             if !reply.is_success() && !try_next_on.contains(&reply.status) {
-                return Err(refused(&reply));
+                return Err(self.refused(&reply));
             }
             self.adopt(&reply, host);
             if self.token.is_none() && reply.is_success() {
@@ -57,6 +62,7 @@ impl Login {
         if let Some(token) = reply.header(TOKEN_HEADER).filter(|token| !token.is_empty()) {
             host.hide(token);
             self.token = Some(token.into());
+            self.patience = TRIES_WHEN_LIMITED;
         }
     }
 
@@ -64,10 +70,13 @@ impl Login {
     pub(super) fn forget(&mut self, refused: &str) {
         self.token.take_if(|token| token == refused);
     }
-}
 
-fn refused(reply: &HttpResponse) -> Error {
-    let refusal = Refusal::of(reply);
-    let kind = if refusal.is_passing() { ErrorKind::NoReply } else { ErrorKind::Failed };
-    Error::of_kind(kind, refusal.into_error("login").message)
+    fn refused(&mut self, reply: &HttpResponse) -> Error {
+        let refusal = Refusal::of(reply);
+        let may_be_limited = reply.status == 401 && self.patience > 0;
+        self.patience -= u8::from(may_be_limited);
+        let may_pass = refusal.is_passing() || may_be_limited;
+        let kind = if may_pass { ErrorKind::NoReply } else { ErrorKind::Failed };
+        Error::of_kind(kind, refusal.into_error("login").message)
+    }
 }

@@ -41,7 +41,8 @@ pub(super) fn live(
     let mut live = Live::default();
     live.body = body;
     if let Some(spelled_out) = live.body.as_deref().and_then(|body| without_ranges(path, body)) {
-        (live.body, context.holds_ranges) = (Some(spelled_out), true);
+        live.body = Some(spelled_out);
+        context.holds_ranges = true;
     }
     match (path.key_in(TENANTS), path.after(TENANTS)) {
         (Some(name), Some([])) => {

@@ -103,7 +103,8 @@ mod tests {
     fn a_gateways_404_is_not_an_absent_resource() {
         let means_absent = |body: &str| {
             let mut reply = HttpResponse::default();
-            (reply.status, reply.body) = (404, body.into());
+            reply.status = 404;
+            reply.body = body.into();
             Refusal::means_absent(&reply)
         };
         assert!(means_absent(r#"{"ietf-restconf:errors": {"error": []}}"#));

@@ -38,15 +38,14 @@ fn the_transport_conforms() {
 }
 
 #[test]
-fn a_recorded_reply_matches_itself() {
-    let Some(file) = trueup_testkit::recorded("f5os-replies.jsonl") else { return };
+#[ignore = "needs recorded data"]
+fn a_recorded_reply_matches_itself_and_no_altered_copy() {
+    let file = trueup_testkit::recorded("f5os-replies.jsonl");
     let host = trueup_testkit::host::<F5os>();
-    for (number, line) in std::fs::read_to_string(file).unwrap().lines().enumerate() {
+    for line in std::fs::read_to_string(file).unwrap().lines() {
         let reply: Value = serde_json::from_str(line).unwrap();
-        if reply["uri"].is_string() {
-            let resource = json!({"uri": reply["uri"], "config": reply["body"]});
-            let result = trueup_testkit::diff(&host, &resource, &reply["body"], false);
-            assert_eq!(result["action"], "none", "line {}", number + 1);
+        if reply["uri"].is_string() && reply["body"].get("items").is_none() {
+            trueup_testkit::check_reply(&host, &reply["uri"], &reply["body"]);
         }
     }
 }

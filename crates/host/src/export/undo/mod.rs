@@ -9,15 +9,17 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use trueup_engine::Problem;
+use trueup_doc::Problem;
 use trueup_sdk::Action;
 
 use self::reversal::Reversal;
 use super::Export;
 use super::file::replace_file_holding;
 use crate::connect::{Note, Run};
-use crate::manifest::{Entry, EntryId, files, loose_path};
+use crate::manifest::{Entry, EntryId};
 use crate::plan::{Planned, State};
+use crate::source;
+use crate::uri::loose_path;
 
 const TITLE: &str = "Undoes an apply by trueup. Apply it together with the manifest that has the targets, and no other.";
 
@@ -175,11 +177,14 @@ impl UndoFile {
     pub(crate) fn create(path: &Path, undo: &Export) -> Result<Self, Problem> {
         let mut file = Self { path: path.to_owned(), text: String::new() };
         if !file.replace(undo)? {
-            let problem =
-                Problem::new("nothing was written, because this undo file exists already");
-            return Err(problem.at(&files::name(path), None).help("give it another name"));
+            return Err(Self::exists_already(path));
         }
         Ok(file)
+    }
+
+    pub(crate) fn exists_already(path: &Path) -> Problem {
+        let problem = Problem::new("nothing was written, because this undo file exists already");
+        problem.at(&source::name(path), None).help("give it another name")
     }
 
     /// Returns whether the file was still this run's.

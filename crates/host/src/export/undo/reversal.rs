@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
-use trueup_engine::form::one_or_many;
 use trueup_sdk::{Action, Declared};
 
 use crate::connect::{Reading, Run};
-use crate::manifest::{Entry, EntryId, Left, Resource, TargetId, Undoes, loose_path};
+use crate::manifest::{Entry, EntryId, Left, Resource, TargetId, Undoes};
 use crate::plan::describe::Omission;
 use crate::plan::{Depth, Intent, State, Step, Steps, Subject, assess, describe};
+use crate::uri::loose_path;
 
 pub(super) struct Reversal {
     pub entry: EntryId,
@@ -103,17 +103,15 @@ fn wanted(subject: Subject<'_>) -> Result<Map<String, Value>, String> {
     if resource.is_absent {
         return Ok(telling(json!({"state": "absent"})));
     }
-    let texts = |key| -> Vec<_> {
-        let written = resource.source.node().get(key).into_iter().flat_map(one_or_many);
-        let texts = written.map(|it| it.text().to_owned());
-        texts.filter(|text| !text.is_empty() && !subject.secrets.is_in(text)).collect()
+    let without_secrets = |texts: &[String]| -> Vec<_> {
+        texts.iter().filter(|it| !it.is_empty() && !subject.secrets.is_in(it)).cloned().collect()
     };
     Ok(telling(json!({
         "method": resource.method,
         "options": flags(resource),
         "config": describe::wanted(subject)?,
-        "remove": texts("remove"),
-        "keys_ignore": texts("keys_ignore"),
+        "remove": without_secrets(&resource.remove),
+        "keys_ignore": without_secrets(&resource.keys_ignore),
     })))
 }
 

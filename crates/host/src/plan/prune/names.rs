@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use percent_encoding::percent_decode_str;
-use trueup_engine::{Node, Shape};
+use trueup_doc::{Node, Shape};
 
 /// Fields in which a resource says what it is called.
 const OWN_NAME_FIELDS: [&str; 3] = ["name", "username", "fullPath"];

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use trueup_sdk::{Listed, Origin};
 
 use super::names::{self, Named, Names, Text, last_name};
@@ -10,8 +10,9 @@ use super::spared::Spared;
 use super::strays::Strays;
 use super::{Claim, Found};
 use crate::connect::Reading;
-use crate::manifest::{Keep, Resource, TargetId, loose_path};
+use crate::manifest::{Keep, Resource, Spec, TargetId};
 use crate::plan::{Depth, Intent, Step, assess};
+use crate::uri::loose_path;
 
 pub(super) enum Verdict {
     Delete(Step),
@@ -251,7 +252,7 @@ impl<'p> Proof<'p> {
     fn search_listed(&mut self, target: TargetId, listed: Vec<Listed>) -> Result<(), String> {
         let mut resources = Vec::new();
         for Listed { uri, origin, .. } in listed {
-            let resource = self.claim.run.make_resource(target, &json!({"uri": uri}));
+            let resource = self.claim.run.locate(target, Spec::present(&uri));
             let resource = resource.map_err(|error| format!("cannot read {uri}: {error}"))?;
             if !self.seen.insert(resource.location.id.clone()) {
                 continue;

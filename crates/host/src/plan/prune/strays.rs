@@ -2,13 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use serde_json::json;
 use trueup_sdk::{ErrorKind, Listed, Origin};
 
 use super::spared::Spared;
 use super::{Claim, Found};
 use crate::connect::{Note, parallel};
-use crate::manifest::{Keep, Scope, TargetId, overlaps};
+use crate::manifest::{Keep, Scope, Spec, TargetId, overlaps};
 use crate::plan::Intent;
 
 /// The user's resources in an origin's scopes that nothing in the manifest accounts for.
@@ -85,7 +84,7 @@ fn list(claim: &Claim<'_>, scope: &Scope) -> Result<Vec<Listed>, String> {
 
 /// Whether the manifest says why a scope does not exist: it creates or deletes it, or what holds it.
 fn is_explained(claim: &Claim<'_>, scope: &Scope) -> bool {
-    let itself = claim.run.make_resource(scope.target, &json!({"uri": scope.uri}));
+    let itself = claim.run.locate(scope.target, Spec::present(&scope.uri));
     let comes_with_contents = itself.is_ok_and(|it| it.location.is_container);
     claim.managed.iter().any(|entry| {
         let (resource, step) = (&claim.run.entries[*entry].resource, &claim.steps[*entry]);
@@ -98,7 +97,7 @@ fn is_explained(claim: &Claim<'_>, scope: &Scope) -> bool {
 impl Strays<'_> {
     fn add(&mut self, claim: &Claim<'_>, scope: &Scope, listed: Vec<Listed>) -> Result<(), String> {
         let (run, target) = (claim.run, scope.target);
-        let absent = |uri: &str| run.make_resource(target, &json!({"uri": uri, "state": "absent"}));
+        let absent = |uri: &str| run.locate(target, Spec::absent(uri));
         if let Ok(itself) = absent(&scope.uri) {
             self.spared.account_for(itself.location.id);
         }
@@ -108,7 +107,7 @@ impl Strays<'_> {
         for Listed { uri, origin, .. } in listed {
             let resource = match origin {
                 Origin::User => absent(&uri)?,
-                _ => match run.make_resource(target, &json!({"uri": uri})) {
+                _ => match run.locate(target, Spec::present(&uri)) {
                     Ok(resource) => resource,
                     Err(_) => continue,
                 },

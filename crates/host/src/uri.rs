@@ -1,8 +1,6 @@
 //! What every plugin may assume about a resource's URI.
 
-use trueup_engine::Problem;
-
-use super::placeholder;
+use trueup_doc::Problem;
 
 /// Twice what web servers take by default. Each of a URI's parents holds a copy of its start.
 const MOST_BYTES: usize = 16 << 10;
@@ -52,29 +50,6 @@ pub(crate) fn clean(written: &str) -> Result<String, Problem> {
     Ok(query.map_or_else(|| format!("/{path}"), |query| format!("/{path}?{query}")))
 }
 
-/// Refuses a URI in which a placeholder left a name empty: it would name the parent instead.
-pub(super) fn check_substituted(written: &str, substituted: &str) -> Result<(), Problem> {
-    // A placeholder that cannot be read has been reported.
-    let Ok(filled) = placeholder::replace(written, |_, _| Some("x".into())) else { return Ok(()) };
-    let lost_its_start = written.starts_with(placeholder::MARKER)
-        && written.split_once('}').is_some_and(|(_, rest)| rest == substituted.trim_start())
-        && substituted.trim_start().starts_with('/');
-    if lost_its_start || empty_names(substituted) > empty_names(&filled) {
-        return Err(Problem::new(format!("a placeholder leaves a name empty in `{written}`"))
-            .help("give it a value that is not empty, and does not end in `/`"));
-    }
-    Ok(())
-}
-
-/// Counts the names that are missing between slashes, and after the `~`, `=` and `,` that join
-/// several in one segment.
-fn empty_names(uri: &str) -> usize {
-    let path = split_origin(uri).1.split('?').next().unwrap_or_default().trim_start();
-    let segments = path.strip_prefix('/').unwrap_or(path).split('/');
-    let names = segments.flat_map(|it| it.strip_prefix('~').unwrap_or(it).split(['~', '=', ',']));
-    names.filter(|name| name.trim().is_empty()).count()
-}
-
 /// Whether a segment is `.` or `..`, in any spelling that a URL parser takes for them.
 pub(crate) fn is_dots(segment: &str) -> bool {
     matches!(&*segment.to_ascii_lowercase().replace("%2e", "."), "." | "..")
@@ -92,31 +67,6 @@ mod tests {
     #[test]
     fn slashes_at_the_ends_are_forgiven() {
         assert_eq!(clean("a/b/?x=/").unwrap(), "/a/b?x=/");
-    }
-
-    #[test]
-    fn a_placeholder_may_leave_no_name_empty() {
-        for (written, substituted) in [
-            ("/groups/shop/${env:A}?v=1", "/groups/shop/?v=1"),
-            ("/groups/${env:A}", "/groups/shop/"),
-            ("/groups/${env:A}", "/groups/ "),
-            ("/pool/~Common~${env:A}", "/pool/~Common~"),
-            ("/pool/~${env:A}~web", "/pool/~~web"),
-            ("/vlans/vlan=${env:A}/config", "/vlans/vlan=/config"),
-            ("${env:A}/things/t", "/things/t"),
-            ("${env:A}", ""),
-        ] {
-            assert!(check_substituted(written, substituted).is_err(), "{substituted}");
-        }
-        for (written, substituted) in [
-            ("/groups/shop${env:A}/", "/groups/shop/"),
-            ("/pool/${env:A}", "/pool/~Common~web"),
-            ("${env:A}/things/t", "https://host/things/t"),
-            ("${env:A}/things/t", "/groups/g/things/t"),
-            ("/things/t?v=${env:A}", "/things/t?v="),
-        ] {
-            assert!(check_substituted(written, substituted).is_ok(), "{substituted}");
-        }
     }
 
     #[test]

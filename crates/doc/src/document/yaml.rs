@@ -15,23 +15,6 @@ const MOST_COPIED: usize = 1 << 30;
 /// What a value weighs besides its text: its slot and its position.
 const VALUE_BYTES: usize = 16;
 
-/// For text that starts like JSON, and is not. A failure is in the terms of the likelier one.
-pub(super) fn parse_instead_of_json(
-    name: &str,
-    source: &str,
-    as_json: Problem,
-) -> Result<Vec<Doc>, Problem> {
-    let is_named_yaml = [".yaml", ".yml"].iter().any(|ending| name.ends_with(ending));
-    parse(name, source).map_err(|as_yaml| {
-        let is_past_syntax = !as_yaml.message.starts_with(INVALID);
-        if is_past_syntax || is_named_yaml && as_yaml.position > as_json.position {
-            as_yaml
-        } else {
-            slips::explain_json(as_json, source)
-        }
-    })
-}
-
 pub(super) fn parse(name: &str, source: &str) -> Result<Vec<Doc>, Problem> {
     // The parser would take it for the end of the file.
     super::encoding::refuse_nul(name, source)?;

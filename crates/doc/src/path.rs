@@ -8,7 +8,7 @@ use crate::glob::Glob;
 const MOST_STEPS: usize = 128;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Step {
+pub enum Step {
     /// A member, in any spelling that the object's `names` rule allows.
     Name(String),
     /// A member in just this spelling.
@@ -26,7 +26,7 @@ pub(crate) enum Step {
 }
 
 /// Reads a path. The leading `/` is optional. A failure says what is wrong.
-pub(crate) fn parse(text: &str) -> Result<Vec<Step>, String> {
+pub fn parse(text: &str) -> Result<Vec<Step>, String> {
     let mut steps = Vec::new();
     let mut rest = text.strip_prefix('/').unwrap_or(text);
     let mut expects_name = !rest.starts_with('[');
@@ -42,7 +42,8 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Step>, String> {
             });
             expects_name = false;
         } else if let Some(after) = rest.strip_prefix('/') {
-            (rest, expects_name) = (after, true);
+            rest = after;
+            expects_name = true;
         } else if let Some(after) = rest.strip_prefix('[') {
             rest = after;
             let (key, is_quoted) = word(&mut rest, &[']', '"'])?;
@@ -81,16 +82,16 @@ fn word(rest: &mut &str, stops: &[char]) -> Result<(String, bool), String> {
 
 /// The key under which a kind's rule finds a wanted element by position, even in a keyed list.
 /// No user can type it.
-pub(crate) fn wanted_position(position: usize) -> String {
+pub fn wanted_position(position: usize) -> String {
     format!("\0{position}")
 }
 
-pub(crate) fn push_name(path: &mut String, name: &str) {
+pub fn push_name(path: &mut String, name: &str) {
     path.push('/');
     push_word(path, name, &['/', '[', ']', '*', '"']);
 }
 
-pub(crate) fn push_key(path: &mut String, key: &str) {
+pub fn push_key(path: &mut String, key: &str) {
     path.push('[');
     push_word(path, key, &[']', '*', '"']);
     path.push(']');

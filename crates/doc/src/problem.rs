@@ -65,7 +65,8 @@ impl Problems {
         self.0.iter()
     }
 
-    pub(crate) fn unless_empty(mut problems: Vec<Problem>) -> Result<(), Self> {
+    #[doc(hidden)]
+    pub fn unless_empty(mut problems: Vec<Problem>) -> Result<(), Self> {
         problems.sort();
         problems.dedup();
         if problems.is_empty() { Ok(()) } else { Err(Self(problems)) }

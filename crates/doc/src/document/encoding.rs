@@ -1,23 +1,24 @@
 //! Bytes to text, as editors and shells save it.
 
+use encoding_rs::{Encoding, UTF_8};
+
 use super::MAX_BYTES;
 use super::slips::NUL_FIX;
 use crate::Problem;
 
 /// Accepts UTF-8, and UTF-8 or UTF-16 behind a byte-order mark.
 pub(crate) fn decode(name: &str, mut bytes: Vec<u8>) -> Result<String, Problem> {
-    let text = match bytes[..] {
-        [0xFF, 0xFE, ref rest @ ..] => utf16(name, rest, u16::from_le_bytes)?,
-        [0xFE, 0xFF, ref rest @ ..] => utf16(name, rest, u16::from_be_bytes)?,
-        _ => {
-            if bytes.starts_with("\u{FEFF}".as_bytes()) {
-                bytes.drain(..3);
-            }
-            String::from_utf8(bytes).map_err(|error| {
-                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-                not_text(name, Some(position_after(valid)))
-            })?
-        }
+    let (encoding, mark_length) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+    bytes.drain(..mark_length);
+    let text = if encoding == UTF_8 {
+        // This takes the bytes over, where the library would copy them.
+        String::from_utf8(bytes).map_err(|error| {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            not_text(name, Some(position_after(valid)))
+        })?
+    } else {
+        let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
+        text.ok_or_else(|| not_text(name, None))?.into_owned()
     };
     if text.len() >= MAX_BYTES {
         return Err(super::too_large().at(name, None));
@@ -37,12 +38,6 @@ pub(super) fn position_after(text: &[u8]) -> (u32, u32) {
     let line = text.iter().filter(|byte| **byte == b'\n').count();
     let column = text.iter().rev().take_while(|byte| **byte != b'\n').count();
     (line as u32 + 1, column as u32 + 1)
-}
-
-fn utf16(name: &str, bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, Problem> {
-    let (pairs, []) = bytes.as_chunks() else { return Err(not_text(name, None)) };
-    let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>();
-    text.map_err(|_| not_text(name, None))
 }
 
 fn not_text(name: &str, position: Option<(u32, u32)>) -> Problem {

@@ -4,11 +4,11 @@ use serde_json::{Number, Value};
 
 use super::{Doc, MAX_BYTES, MAX_DEPTH, Node, Shape, TOO_DEEP, too_large};
 use crate::Problem;
-use crate::scalar::canonical_number;
+use crate::number::canonical_number;
 
 /// What becomes of a number on its way into a `Value`, which cannot hold a spelling.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Numbers {
+pub enum Numbers {
     /// Text if its spelling would change: a user's `1.10` may be a name or a version.
     KeepSpelling,
     /// Text only if its value would change.
@@ -73,7 +73,8 @@ impl Node<'_> {
         self.to_value_with(Numbers::KeepSpelling)
     }
 
-    pub(crate) fn to_value_with(self, numbers: Numbers) -> Value {
+    #[doc(hidden)]
+    pub fn to_value_with(self, numbers: Numbers) -> Value {
         match self.shape() {
             Shape::Null => Value::Null,
             Shape::Boolean => Value::Bool(self.text() == "true"),

@@ -15,15 +15,15 @@ mod yaml;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use node::Members;
+pub use node::Members;
 pub use node::{Node, Shape};
-pub(crate) use nodes::Nodes;
-pub(crate) use value::Numbers;
+pub use nodes::Nodes;
+pub use value::Numbers;
 
 use crate::Problem;
 
 /// Deeper nesting is refused, which keeps every recursive walk within the stack.
-pub(crate) const MAX_DEPTH: usize = 128;
+pub const MAX_DEPTH: usize = 128;
 const MAX_BYTES: usize = 1 << LENGTH_BITS;
 const LENGTH_BITS: u32 = 29;
 const TOO_DEEP: &str = "more than 128 levels of nesting";
@@ -57,6 +57,14 @@ struct Slot {
 fn too_large() -> Problem {
     let message = format!("the document is over the limit of {} MiB", MAX_BYTES >> 20);
     Problem::new(message).help("split it")
+}
+
+fn is_json(name: &str, source: &str) -> bool {
+    let is_bracket = |character| matches!(character, '{' | '[');
+    let inside = source.trim_start_matches(|it| is_bracket(it) || it.is_whitespace());
+    source.trim_start().starts_with(is_bracket)
+        && (inside.starts_with('"') || name.ends_with(".json"))
+        && memchr::memmem::find(source.as_bytes(), b"\n---").is_none()
 }
 
 impl Slot {
@@ -106,16 +114,19 @@ impl Doc {
 
     /// Reads JSON or YAML. A YAML file can hold any number of documents.
     ///
+    /// One document that starts with a bracket is JSON if its first key is in double quotes, or if
+    /// `name` ends in `.json`. Anything else is YAML.
+    ///
     /// Only `true`, `false`, `null` and JSON's numbers are typed in YAML: `no`, `010` and
     /// `12:30` stay text.
     pub fn parse(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Vec<Self>, Problem> {
         let source = encoding::decode(name, bytes.into())?;
-        if !source.trim_start().starts_with(['{', '[']) {
+        if !is_json(name, &source) {
             return yaml::parse(name, &source);
         }
         match json::parse(name, source) {
             Ok(doc) => Ok(vec![doc]),
-            Err((problem, source)) => yaml::parse_instead_of_json(name, &source, problem),
+            Err((problem, source)) => Err(slips::explain_json(problem, &source)),
         }
     }
 
@@ -125,12 +136,14 @@ impl Doc {
     }
 
     /// Fails for a document that was made from a value past the limits that files have.
-    pub(crate) fn check_limits(&self) -> Result<(), Problem> {
+    #[doc(hidden)]
+    pub fn check_limits(&self) -> Result<(), Problem> {
         self.excess.map_or(Ok(()), |problem| Err(problem().at(&self.name, None)))
     }
 
     /// Gives new text to the scalars at these indexes.
-    pub(crate) fn replace_texts(&mut self, replacements: Vec<(usize, String)>) {
+    #[doc(hidden)]
+    pub fn replace_texts(&mut self, replacements: Vec<(usize, String)>) {
         for (index, text) in replacements {
             self.slots[index] = self.store(Shape::Text, &text);
             self.replaced.push(index);
@@ -138,16 +151,19 @@ impl Doc {
         self.replaced.sort_unstable();
     }
 
-    pub(crate) fn is_replaced(&self, index: usize) -> bool {
+    #[doc(hidden)]
+    pub fn is_replaced(&self, index: usize) -> bool {
         self.replaced.binary_search(&index).is_ok()
     }
 
     /// Whether any name or scalar may contain `text`. Far cheaper than a walk.
-    pub(crate) fn may_contain(&self, text: &str) -> bool {
+    #[doc(hidden)]
+    pub fn may_contain(&self, text: &str) -> bool {
         self.text.contains(text)
     }
 
-    pub(crate) fn part(node: Node<'_>) -> Self {
+    #[doc(hidden)]
+    pub fn part(node: Node<'_>) -> Self {
         let (whole, mut part) = (node.doc(), Self::named(&node.doc().name));
         for index in node.index()..=node.index() + node.descendants() {
             let (slot, value) = (whole.slots[index], Node::new(whole, index));
@@ -208,5 +224,18 @@ impl Doc {
         });
         let line = starts.partition_point(|start| *start <= offset);
         Some((line as u32, offset - starts[line - 1] + 1))
+    }
+}
+
+/// It leaves out every value, so that a log line cannot give a secret away.
+impl std::fmt::Debug for Node<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Node").field("shape", &self.shape()).finish_non_exhaustive()
+    }
+}
+
+impl std::fmt::Debug for Doc {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_tuple("Doc").field(&self.root()).finish()
     }
 }

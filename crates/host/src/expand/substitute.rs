@@ -4,24 +4,25 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::path::Path;
 
-use trueup_engine::Problem;
-use trueup_engine::form::{decode_text, suggest};
+use trueup_doc::Problem;
+use trueup_doc::form::{decode_text, suggest};
 
 use trueup_engine::inspect::shapes;
 
-use super::{files, placeholder, slips};
+use super::{placeholder, slips};
+use crate::source;
 
-pub(super) const VARIABLE_MARKER: &str = "${var:";
+pub(crate) const VARIABLE_MARKER: &str = "${var:";
 
 /// One target's `vars`.
-pub(super) struct Variables {
+pub(crate) struct Variables {
     pub target: String,
     pub values: HashMap<String, String>,
 }
 
 /// What the substitutions of one manifest share.
 #[derive(Default)]
-pub(super) struct Substitutions {
+pub(crate) struct Substitutions {
     allowance: Allowance,
     /// The values of the variables that are named like secrets.
     pub secrets: RefCell<Vec<String>>,
@@ -30,7 +31,7 @@ pub(super) struct Substitutions {
 }
 
 impl Substitutions {
-    pub(super) fn new(spares_secrets: bool) -> Self {
+    pub(crate) fn new(spares_secrets: bool) -> Self {
         Self { spares_secrets, ..Self::default() }
     }
 }
@@ -67,7 +68,7 @@ impl Default for Allowance {
 
 /// A placeholder that fails is reported, and stays. With `may_be_missing`, one whose variable or
 /// file does not exist becomes a hole instead.
-pub(super) fn substitute(
+pub(crate) fn substitute(
     text: &str,
     folder: &Path,
     variables: Option<&Variables>,
@@ -123,13 +124,13 @@ fn environment(name: &str) -> Result<String, Problem> {
     })
 }
 
-pub(super) fn not_set(name: &str) -> Problem {
+pub(crate) fn not_set(name: &str) -> Problem {
     Problem::new(format!("the environment variable `{name}` is not set"))
         .help("export it before running trueup")
 }
 
 fn file(path: &Path, allowance: &Allowance) -> Result<String, Problem> {
-    let name = files::name(path);
+    let name = source::name(path);
     let bytes = trueup_sdk::read_file(path).map_err(|error| {
         if error.kind() == std::io::ErrorKind::FileTooLarge {
             // It is not read again for each placeholder that names it.

@@ -18,7 +18,8 @@ pub(super) fn parse(name: &str, source: String) -> Result<Doc, (Problem, String)
     let Parser { mut doc, decoded, .. } = parser;
     let (offset, expected) = match parsed {
         Ok(end) if end == source.len() => {
-            (doc.source_length, doc.text) = (end, source);
+            doc.source_length = end;
+            doc.text = source;
             doc.text.reserve_exact(decoded.len());
             doc.text.push_str(&decoded);
             return Ok(doc);

@@ -29,12 +29,12 @@ fn parse(text: &str) -> Option<Decimal> {
 }
 
 /// One spelling for every way of writing a value.
-pub(crate) fn canonical_number(text: &str) -> Option<String> {
+pub fn canonical_number(text: &str) -> Option<String> {
     let Decimal { is_negative, digits, exponent } = parse(text)?;
     Some(format!("{}.{digits}e{exponent}", if is_negative { "-" } else { "" }))
 }
 
-pub(crate) fn order_numbers(one: &str, other: &str) -> Option<Ordering> {
+pub fn order_numbers(one: &str, other: &str) -> Option<Ordering> {
     let (one, other) = (parse(one)?, parse(other)?);
     let by_size = (one.exponent, &one.digits).cmp(&(other.exponent, &other.digits));
     let by_sign = other.is_negative.cmp(&one.is_negative);

@@ -4,12 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use trueup_engine::form::{self, Form, Fragment, named_members, one_or_many};
-use trueup_engine::{Doc, Node, Problem, Shape};
+use trueup_doc::form::{self, Form, Fragment, named_members, one_or_many};
+use trueup_doc::{Doc, Node, Problem, Shape};
 
+use super::empty_names;
 use super::placeholder::MARKER;
 use super::substitute::{Substitutions, VARIABLE_MARKER, Variables, substitute};
-use super::{files, uri};
+use crate::source;
 
 const FORMAT: u32 = 1;
 pub(crate) const KEYS: [&str; 6] =
@@ -27,7 +28,7 @@ const URI_KEYS: [&str; 2] = ["uri", "keep"];
 const VALUE_KEYS: [&str; 3] = ["config", "params", "secrets"];
 
 /// One document, and the folder that its paths are relative to.
-pub(super) struct Part {
+pub(crate) struct Part {
     pub root: Fragment,
     pub folder: PathBuf,
     /// Shared by all parts; `None` where nothing is substituted.
@@ -36,13 +37,13 @@ pub(super) struct Part {
 
 /// `None` if a file cannot be parsed: what it defines is then unknown, and the other files
 /// would be blamed for missing it.
-pub(super) fn load(
+pub(crate) fn load(
     paths: &[&Path],
     is_selected: &dyn Fn(&str) -> bool,
     substitutions: &Rc<Substitutions>,
     form: &mut Form,
 ) -> Option<Vec<Part>> {
-    let files = files::expand(paths, form);
+    let files = source::expand(paths, form);
     let docs: Vec<_> = files.iter().map(|file| form.take(parse(file))).collect();
     if form.count() > 0 {
         return None;
@@ -66,19 +67,19 @@ pub(super) fn load(
 }
 
 /// The same for a manifest that a program made.
-pub(super) fn load_literal(doc: Doc, form: &mut Form) -> Option<Vec<Part>> {
+pub(crate) fn load_literal(doc: Doc, form: &mut Form) -> Option<Vec<Part>> {
     let part = Part::literal(doc, form);
     part.has_known_keys(form).then(|| vec![part])
 }
 
-pub(super) fn parse(file: &Path) -> Result<Vec<Doc>, Problem> {
-    let mut docs = Doc::parse(&files::name(file), files::read(file)?)?;
+pub(crate) fn parse(file: &Path) -> Result<Vec<Doc>, Problem> {
+    let mut docs = Doc::parse(&source::name(file), source::read(file)?)?;
     docs.retain(|doc| doc.root().shape() != Shape::Null);
     Ok(docs)
 }
 
 impl Part {
-    pub(super) fn new(
+    pub(crate) fn new(
         mut doc: Doc,
         file: &Path,
         is_selected: &dyn Fn(&str) -> bool,
@@ -100,22 +101,22 @@ impl Part {
 
     /// A document that a program made. Its text may come from anywhere, so nothing in it is
     /// substituted: that would let it read this machine's files and environment.
-    pub(super) fn literal(doc: Doc, form: &mut Form) -> Self {
-        form.take(form::check_limits(&doc));
+    pub(crate) fn literal(doc: Doc, form: &mut Form) -> Self {
+        form.take(doc.check_limits());
         form.unique_keys(doc.root());
         Self { root: doc.into(), folder: PathBuf::new(), substitutions: None }
     }
 
-    pub(super) fn uses_variables(&self, entry: Node<'_>) -> bool {
+    pub(crate) fn uses_variables(&self, entry: Node<'_>) -> bool {
         self.substitutions.is_some() && uses_variables(entry)
     }
 
-    pub(super) fn section(&self, key: &str) -> Option<Node<'_>> {
+    pub(crate) fn section(&self, key: &str) -> Option<Node<'_>> {
         self.root.node().get(key).filter(|section| section.shape() != Shape::Null)
     }
 
     /// A target or an entry that was not substituted with the rest, substituted now.
-    pub(super) fn instance(
+    pub(crate) fn instance(
         &self,
         entry: Node<'_>,
         variables: Option<&Variables>,
@@ -173,7 +174,7 @@ fn substitute_in(
                 &mut report,
             );
             if uris.contains(node.text()) {
-                uri::check_substituted(node.text(), &text).unwrap_or_else(report);
+                empty_names::check_substituted(node.text(), &text).unwrap_or_else(report);
             }
             text
         });
@@ -212,7 +213,7 @@ fn in_use<'n>(root: Node<'n>, is_selected: &dyn Fn(&str) -> bool) -> Vec<Node<'n
 }
 
 /// Whether an entry could be for a selected target. A pattern could stand for any.
-pub(super) fn may_be_selected(entry: Node<'_>, is_selected: &dyn Fn(&str) -> bool) -> bool {
+pub(crate) fn may_be_selected(entry: Node<'_>, is_selected: &dyn Fn(&str) -> bool) -> bool {
     let mut names = entry
         .get("target")
         .into_iter()
@@ -224,14 +225,14 @@ pub(super) fn may_be_selected(entry: Node<'_>, is_selected: &dyn Fn(&str) -> boo
 }
 
 /// An entry of `targets`, `defaults` or `kinds`.
-pub(super) struct Definition<'p> {
+pub(crate) struct Definition<'p> {
     pub name: Node<'p>,
     pub value: Node<'p>,
     pub part: &'p Part,
 }
 
 /// The entries of one such section across all files. Each may be defined once.
-pub(super) fn definitions<'p>(
+pub(crate) fn definitions<'p>(
     parts: &'p [Part],
     key: &str,
     form: &mut Form,
@@ -260,7 +261,7 @@ pub(super) fn definitions<'p>(
 }
 
 /// The entries of `resources` or `scopes`, across all files.
-pub(super) fn listed<'p>(
+pub(crate) fn listed<'p>(
     parts: &'p [Part],
     key: &str,
     form: &mut Form,

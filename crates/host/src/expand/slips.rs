@@ -1,15 +1,15 @@
 //! Slips in a manifest that would otherwise be written as passwords.
 
-use trueup_engine::form::Form;
+use trueup_doc::form::Form;
+use trueup_doc::{Node, Problem};
 use trueup_engine::inspect::shapes::{self, KEEP_LIVE, KEEP_MARKER};
-use trueup_engine::{Node, Problem};
 
 /// How other tools write a variable, around its name.
 const FOREIGN_PLACEHOLDERS: [(&str, &str); 7] =
     [("${{", "}}"), ("${", "}"), ("{{", "}}"), ("$(", ")"), ("%", "%"), ("$env:", ""), ("#{", "}")];
 
 /// Whether a resource as written has anything that [`check`] could object to.
-pub(super) fn may_have_any(source: Node<'_>) -> bool {
+pub(crate) fn may_have_any(source: Node<'_>) -> bool {
     let mut is_found = false;
     source.visit(&mut |node| {
         is_found |= node.is_substituted()
@@ -20,9 +20,9 @@ pub(super) fn may_have_any(source: Node<'_>) -> bool {
 }
 
 /// `secrets` are the texts of the resource's secret fields.
-pub(super) fn check(source: Node<'_>, secrets: &[String], form: &mut Form) {
+pub(crate) fn check(source: Node<'_>, secrets: &[String], form: &mut Form) {
     let listed: Vec<_> =
-        source.get("secrets").into_iter().flat_map(trueup_engine::form::one_or_many).collect();
+        source.get("secrets").into_iter().flat_map(trueup_doc::form::one_or_many).collect();
     let is_secret = |text: &str| {
         secrets.iter().any(|it| it == text) || listed.iter().any(|it| it.text() == text)
     };
@@ -49,19 +49,28 @@ pub(super) fn check(source: Node<'_>, secrets: &[String], form: &mut Form) {
 }
 
 /// What stands for a variable that is not set, where a run can do without it.
-pub(super) fn hole_for(source: &str, name: &str) -> String {
+pub(crate) fn hole_for(source: &str, name: &str) -> String {
     format!("{KEEP_MARKER}{source}{name}}}")
 }
 
+/// Whether a resource as written has a hole in place of a variable.
+pub(crate) fn lacks_a_variable(source: Node<'_>) -> bool {
+    let mut is_found = false;
+    source.visit(&mut |node| {
+        is_found |= node.is_substituted() && missing_variables(node.text()).next().is_some();
+    });
+    is_found
+}
+
 /// The source and name of each such variable, as `env:NAME`.
-pub(super) fn missing_variables(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn missing_variables(text: &str) -> impl Iterator<Item = &str> {
     let holes =
         shapes::holes(text).into_iter().map(|hole| &text[hole]).filter(|it| *it != KEEP_LIVE);
     holes.map(|hole| &hole[KEEP_MARKER.len()..hole.len() - 1])
 }
 
 /// A file goes by its name without folder and extension.
-pub(super) fn names_a_secret(variable: &str) -> bool {
+pub(crate) fn names_a_secret(variable: &str) -> bool {
     let name = variable.rsplit([':', '/', '\\']).next().unwrap_or(variable);
     shapes::is_secret_name(name)
         || name.rsplit_once('.').is_some_and(|(stem, _)| shapes::is_secret_name(stem))

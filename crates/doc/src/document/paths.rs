@@ -15,7 +15,8 @@ impl Doc {
     #[must_use]
     pub fn or_named(mut self, name: &str) -> Self {
         if self.name.is_empty() {
-            (self.name, self.parents) = (name.into(), Some(Parents::default()));
+            self.name = name.into();
+            self.parents = Some(Parents::default());
         }
         self
     }

@@ -2,13 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use trueup_engine::Problem;
-use trueup_engine::form::Form;
+use trueup_doc::Problem;
+use trueup_doc::form::Form;
 
 const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 
 pub(crate) fn name(path: &Path) -> String {
     path.display().to_string()
+}
+
+pub(crate) fn has_content(path: &Path) -> bool {
+    path.metadata().is_ok_and(|it| it.len() > 0)
 }
 
 /// An empty file is what a failed export leaves, and must not pass for "nothing is wanted".
@@ -23,7 +27,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Problem> {
 
 /// Each file once, in the order given. A folder stands for the YAML and JSON files below it,
 /// by name, less hidden ones.
-pub(super) fn expand(paths: &[&Path], form: &mut Form) -> Vec<PathBuf> {
+pub(crate) fn expand(paths: &[&Path], form: &mut Form) -> Vec<PathBuf> {
     let (mut files, mut seen) = (Vec::new(), std::collections::HashSet::new());
     for path in paths {
         let (mut pending, known) = (vec![path.to_path_buf()], (files.len(), form.count()));

@@ -3,7 +3,7 @@
 /// `one == other`. Most names and values are so short that calling `memcmp` costs more than
 /// comparing them, and on empty text some processors take a slow path through it.
 #[inline(always)]
-pub(crate) fn same_bytes(one: &[u8], other: &[u8]) -> bool {
+pub fn same_bytes(one: &[u8], other: &[u8]) -> bool {
     #[inline(always)]
     fn same_ends<const N: usize>(one: &[u8], other: &[u8]) -> bool {
         one.first_chunk::<N>() == other.first_chunk() && one.last_chunk::<N>() == other.last_chunk()

@@ -25,6 +25,7 @@ impl Glob {
     }
 
     /// Whether the whole of `text` fits.
+    #[inline]
     pub fn matches(&self, text: &str) -> bool {
         let is = |piece: &str, part: &str| same_bytes(piece.as_bytes(), part.as_bytes());
         let [first, middle @ .., last] = &self.pieces[..] else { return is(&self.pieces[0], text) };
@@ -38,12 +39,12 @@ impl Glob {
         })
     }
 
-    pub(crate) fn to_lowercase(&self) -> Self {
+    pub fn to_lowercase(&self) -> Self {
         Self { pieces: self.pieces.iter().map(|piece| piece.to_lowercase()).collect() }
     }
 
     /// How many characters are spelled out: the more, the more specific.
-    pub(crate) fn literal_length(&self) -> usize {
+    pub fn literal_length(&self) -> usize {
         self.pieces.iter().map(String::len).sum()
     }
 }
@@ -51,24 +52,24 @@ impl Glob {
 /// A URI path in which `*` stays within a segment and `**` is any number of segments.
 /// Case does not count.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct UriGlob {
+pub struct UriGlob {
     /// `None` is `**`.
     segments: Vec<Option<Glob>>,
 }
 
 impl UriGlob {
-    pub(crate) fn new(pattern: &str) -> Self {
+    pub fn new(pattern: &str) -> Self {
         let segment = |text: &String| (text != "**").then(|| Glob::new(text));
         Self { segments: Self::split(pattern).iter().map(segment).collect() }
     }
 
     /// A URI in the form that `matches` takes.
-    pub(crate) fn split(uri: &str) -> Vec<String> {
+    pub fn split(uri: &str) -> Vec<String> {
         let path = uri.split_once('?').map_or(uri, |(path, _)| path);
         path.split('/').filter(|segment| !segment.is_empty()).map(str::to_lowercase).collect()
     }
 
-    pub(crate) fn matches(&self, uri: &[String]) -> bool {
+    pub fn matches(&self, uri: &[String]) -> bool {
         let (mut pattern_at, mut uri_at, mut retry) = (0, 0, None);
         while uri_at < uri.len() {
             match (self.segments.get(pattern_at), retry) {
@@ -77,7 +78,8 @@ impl UriGlob {
                     retry = Some((pattern_at, uri_at + 1));
                 }
                 (Some(Some(glob)), _) if glob.matches(&uri[uri_at]) => {
-                    (pattern_at, uri_at) = (pattern_at + 1, uri_at + 1);
+                    pattern_at = pattern_at + 1;
+                    uri_at = uri_at + 1;
                 }
                 (_, Some(resume)) => {
                     (pattern_at, uri_at) = resume;
@@ -90,7 +92,7 @@ impl UriGlob {
     }
 
     /// Spelled-out characters first, then fixed segments.
-    pub(crate) fn specificity(&self) -> (usize, usize) {
+    pub fn specificity(&self) -> (usize, usize) {
         let fixed = self.segments.iter().flatten();
         (fixed.clone().map(Glob::literal_length).sum(), fixed.count())
     }

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use crate::doc::{Members, Node};
+use crate::document::{Members, Node};
 
 /// When two spellings name one member.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub(crate) enum Names {
+pub enum Names {
     #[default]
     Exact,
     Insensitive,
@@ -17,7 +17,7 @@ pub(crate) enum Names {
 }
 
 impl Names {
-    pub(crate) fn fold(self, name: &str) -> Cow<'_, str> {
+    pub fn fold(self, name: &str) -> Cow<'_, str> {
         match self {
             Self::Exact => name.into(),
             Self::Insensitive if name.chars().any(char::is_uppercase) => name.to_lowercase().into(),
@@ -26,7 +26,7 @@ impl Names {
         }
     }
 
-    pub(crate) fn are_same(self, one: &str, other: &str) -> bool {
+    pub fn are_same(self, one: &str, other: &str) -> bool {
         match self {
             Self::Insensitive if one.is_ascii() && other.is_ascii() => {
                 one.eq_ignore_ascii_case(other)
@@ -37,7 +37,7 @@ impl Names {
 
     /// One look-up, for when a [`Finder`] would not be used again.
     #[inline(always)]
-    pub(crate) fn get<'a>(self, object: Node<'a>, name: &str) -> Option<Node<'a>> {
+    pub fn get<'a>(self, object: Node<'a>, name: &str) -> Option<Node<'a>> {
         match object.get(name) {
             None if self != Self::Exact => self.respelled(object, name),
             exact => exact,
@@ -58,7 +58,7 @@ type Named<'a> = (&'a str, Node<'a>);
 /// Looks up many members of one object.
 ///
 /// Both sides usually list members in the same order, so a scan resumes after the last hit.
-pub(crate) struct Finder<'a> {
+pub struct Finder<'a> {
     object: Option<Node<'a>>,
     rest: Option<Members<'a>>,
     scanned: usize,
@@ -73,12 +73,12 @@ struct Index<'a> {
 
 impl<'a> Finder<'a> {
     #[inline]
-    pub(crate) fn new(object: Option<Node<'a>>) -> Self {
+    pub fn new(object: Option<Node<'a>>) -> Self {
         Self { object, rest: object.map(Node::raw_members), scanned: 0, index: None }
     }
 
     #[inline(always)]
-    pub(crate) fn exact(&mut self, name: &str) -> Option<Node<'a>> {
+    pub fn exact(&mut self, name: &str) -> Option<Node<'a>> {
         let (object, rest) = (self.object?, self.rest.as_mut()?);
         if self.scanned > SCAN_BUDGET {
             return self.indexed(object, name);
@@ -107,7 +107,7 @@ impl<'a> Finder<'a> {
     }
 
     /// The members that `name` could be another spelling of.
-    pub(crate) fn respelled(&mut self, name: &str, names: Names) -> Vec<Named<'a>> {
+    pub fn respelled(&mut self, name: &str, names: Names) -> Vec<Named<'a>> {
         let Some(object) = self.object.filter(|_| names != Names::Exact) else { return Vec::new() };
         if self.scanned <= SCAN_BUDGET {
             return object.members().filter(|(found, _)| names.are_same(found, name)).collect();

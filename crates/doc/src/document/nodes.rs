@@ -8,37 +8,37 @@ const CACHE_LINE: usize = 64;
 /// Past this many lines of one value, the processor fetches ahead by itself.
 const MOST_LINES: usize = 16;
 
-pub(crate) struct Nodes<'a> {
+pub struct Nodes<'a> {
     doc: &'a Doc,
     indexes: Vec<u32>,
 }
 
 impl<'a> Nodes<'a> {
-    pub(crate) fn new(doc: &'a Doc, nodes: impl IntoIterator<Item = Node<'a>>) -> Self {
+    pub fn new(doc: &'a Doc, nodes: impl IntoIterator<Item = Node<'a>>) -> Self {
         let mut indexes = Vec::new();
         nodes.into_iter().for_each(|node| indexes.push(node.index() as u32));
         Self { doc, indexes }
     }
 
     #[inline]
-    pub(crate) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.indexes.len()
     }
 
     #[inline]
-    pub(crate) fn at(&self, position: usize) -> Node<'a> {
+    pub fn at(&self, position: usize) -> Node<'a> {
         Node::new(self.doc, self.indexes[position] as usize)
     }
 
     #[inline]
-    pub(crate) fn iter(&self) -> impl Iterator<Item = Node<'a>> + Clone {
+    pub fn iter(&self) -> impl Iterator<Item = Node<'a>> + Clone {
         self.indexes.iter().map(|index| Node::new(self.doc, *index as usize))
     }
 
     /// Brings the values at these positions into the cache. A walk would wait for each miss in
     /// turn. Here each pass depends only on the one before it, so its misses overlap. Prefetch
     /// instructions are no faster.
-    pub(crate) fn warm(&self, positions: impl Iterator<Item = usize> + Clone) {
+    pub fn warm(&self, positions: impl Iterator<Item = usize> + Clone) {
         let Doc { slots, text, .. } = self.doc;
         let nodes = positions.map(|position| self.at(position));
         let slots_of = |node: Node<'_>| &slots[node.index()..=node.index() + node.descendants()];

@@ -25,7 +25,8 @@ pub struct Node<'a> {
 
 impl<'a> Node<'a> {
     #[inline]
-    pub(crate) fn new(doc: &'a Doc, index: usize) -> Self {
+    #[doc(hidden)]
+    pub fn new(doc: &'a Doc, index: usize) -> Self {
         Self { doc, index: index as u32 }
     }
 
@@ -81,28 +82,34 @@ impl<'a> Node<'a> {
 
     /// Members with their names as nodes, which have a position and compare faster.
     #[inline]
-    pub(crate) fn raw_members(self) -> Members<'a> {
+    #[doc(hidden)]
+    pub fn raw_members(self) -> Members<'a> {
         let end = if self.shape() == Shape::Object { self.end() } else { 0 };
         Members { doc: self.doc, next: self.index + 1, end }
     }
 
     /// Whether this scalar's text is `text`. A wrong length never touches the text.
     #[inline(always)]
-    pub(crate) fn spells(self, text: &str) -> bool {
+    #[doc(hidden)]
+    pub fn spells(self, text: &str) -> bool {
         self.slot().length() as usize == text.len() && same_bytes(self.bytes(), text.as_bytes())
     }
 
     #[inline]
-    pub(crate) fn index(self) -> usize {
+    #[doc(hidden)]
+    pub fn index(self) -> usize {
         self.index as usize
     }
 
-    pub(crate) fn doc(self) -> &'a Doc {
+    #[inline]
+    #[doc(hidden)]
+    pub fn doc(self) -> &'a Doc {
         self.doc
     }
 
     #[inline]
-    pub(crate) fn is_container(self) -> bool {
+    #[doc(hidden)]
+    pub fn is_container(self) -> bool {
         self.slot().is_container()
     }
 
@@ -113,7 +120,8 @@ impl<'a> Node<'a> {
     }
 
     #[inline]
-    pub(crate) fn is_null(self) -> bool {
+    #[doc(hidden)]
+    pub fn is_null(self) -> bool {
         self.shape() == Shape::Null
     }
 
@@ -126,7 +134,8 @@ impl<'a> Node<'a> {
 
     /// The same type and spelling throughout. The order of members does not count.
     #[inline(always)]
-    pub(crate) fn is_identical(self, other: Node<'_>) -> bool {
+    #[doc(hidden)]
+    pub fn is_identical(self, other: Node<'_>) -> bool {
         self.slot().shape_and_length == other.slot().shape_and_length
             && if self.is_container() {
                 self.has_identical_contents(other)
@@ -159,14 +168,16 @@ impl<'a> Node<'a> {
     }
 
     /// This value and all inside it that are objects.
-    pub(crate) fn objects(self) -> impl Iterator<Item = Node<'a>> {
+    #[doc(hidden)]
+    pub fn objects(self) -> impl Iterator<Item = Node<'a>> {
         let all = (self.index..self.end()).map(move |index| Node { index, ..self });
         all.filter(|node| node.shape() == Shape::Object)
     }
 
     /// A scalar's text, without the checks that slicing a `str` makes.
     #[inline]
-    pub(crate) fn bytes(self) -> &'a [u8] {
+    #[doc(hidden)]
+    pub fn bytes(self) -> &'a [u8] {
         &self.doc.text.as_bytes()[self.slot().range()]
     }
 
@@ -185,7 +196,7 @@ impl<'a> Node<'a> {
 
 /// The names and values of an object.
 #[derive(Clone)]
-pub(crate) struct Members<'a> {
+pub struct Members<'a> {
     doc: &'a Doc,
     next: u32,
     end: u32,

@@ -1,12 +1,10 @@
 //! Reading typed settings out of a document while collecting every mistake.
-//!
-//! Shared with `trueup-host`, and not part of the stable API.
 
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use crate::doc::{Doc, Node, Shape, encoding};
+use crate::document::{Doc, Node, Shape, encoding};
 use crate::{Problem, Problems};
 
 /// The mistakes found so far. A reader that fails records why, and returns `None`.
@@ -180,62 +178,6 @@ impl From<Doc> for Fragment {
     }
 }
 
-/// What may follow `${` in a placeholder.
-pub const PLACEHOLDER_SOURCES: [&str; 3] = ["env:", "file:", "var:"];
-
-/// The source that the text after a `${` is a slip away from, such as `env:` for `ENV:NAME}`.
-/// A shell's `${var:-default}` and Tcl's `${env::name}` are none.
-pub fn misspelt_source(after: &str) -> Option<&'static str> {
-    const LONGEST: usize = 14;
-    let end = after.bytes().take(LONGEST).position(|it| b":.}".contains(&it))?;
-    let (word, rest) = (after[..end].trim().to_ascii_lowercase(), &after[end..]);
-    let is_name_next = rest[1..].starts_with(|it: char| it.is_ascii_alphabetic() || it == '_');
-    if PLACEHOLDER_SOURCES.iter().any(|it| after.starts_with(it)) || !is_name_next {
-        return None;
-    }
-    let is_near = |source: &&str| {
-        let source = source.trim_end_matches(':');
-        match rest.as_bytes()[0] {
-            b':' => {
-                strsim::damerau_levenshtein(&word, source) <= 1
-                    || word == "environment" && source == "env"
-            }
-            // Terraform's `${var.name}` is common in text that is only passed on.
-            b'.' => word == "env" && source == "env",
-            _ => false,
-        }
-    };
-    PLACEHOLDER_SOURCES.into_iter().find(is_near)
-}
-
-/// Whether the text after a `${` needs its `$` doubled to be read as it stands.
-pub fn needs_escape(after: &str) -> bool {
-    PLACEHOLDER_SOURCES.iter().any(|it| after.starts_with(it)) || misspelt_source(after).is_some()
-}
-
-/// Doubles the `$` of whatever would be read as a placeholder. Names are never substituted.
-pub fn escape_placeholders(value: &mut serde_json::Value) {
-    match value {
-        serde_json::Value::String(text) if text.contains("${") => {
-            let mut parts = text.split("${");
-            let mut escaped = parts.next().unwrap_or_default().to_owned();
-            for after in parts {
-                escaped += if needs_escape(after) { "$${" } else { "${" };
-                escaped += after;
-            }
-            *text = escaped;
-        }
-        serde_json::Value::Array(elements) => elements.iter_mut().for_each(escape_placeholders),
-        serde_json::Value::Object(members) => members.values_mut().for_each(escape_placeholders),
-        _ => {}
-    }
-}
-
-/// Fails for a document that was made from a value past the limits that files have.
-pub fn check_limits(doc: &Doc) -> Result<(), Problem> {
-    doc.check_limits()
-}
-
 /// A text file's content, in any encoding that a document may have.
 pub fn decode_text(name: &str, bytes: Vec<u8>) -> Result<String, Problem> {
     let text = encoding::decode(name, bytes)?;
@@ -316,13 +258,13 @@ pub fn suggest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> S
     }
 }
 
-pub(crate) fn truth(word: &str) -> Option<bool> {
+pub fn truth(word: &str) -> Option<bool> {
     let is_any = |words: [&str; 3]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
     let is_true = is_any(["true", "yes", "on"]);
     (is_true || is_any(["false", "no", "off"])).then_some(is_true)
 }
 
-pub(crate) fn describe(node: Node<'_>) -> &'static str {
+pub fn describe(node: Node<'_>) -> &'static str {
     match node.shape() {
         Shape::Null => "empty",
         Shape::Boolean => "a boolean",

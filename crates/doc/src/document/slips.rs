@@ -31,11 +31,15 @@ pub(super) fn explain_json(problem: Problem, source: &str) -> Problem {
     let Some((before, rest)) = source.split_at_checked(start + column as usize - 1) else {
         return problem;
     };
+    let word = rest.split([',', '}', ']', ' ', '\r', '\n']).next().unwrap_or_default();
     let fix = match rest.chars().next() {
         Some('/' | '#') => comment().help,
         Some('}' | ']') if before.trim_end().ends_with(',') => Some("remove the last comma".into()),
         Some('\'') => Some("use double quotes".into()),
         Some('\0') => Some(NUL_FIX.into()),
+        Some(_) if check_json_word(word).is_err() => {
+            Some(format!("`{word}` is not JSON; write a number or null, or quote it"))
+        }
         Some('H') if rest.starts_with("HTTP/") => Some("remove the HTTP headers".into()),
         first => line_fix(rest).or_else(|| character_fix(first?)),
     };

@@ -1,0 +1,26 @@
+//! Documents, and the mistakes in them. It knows no rule and no vendor.
+//!
+//! A [`Doc`] is JSON or YAML in a flat form, in which each [`Node`] keeps its spelling and its
+//! place in the file. The hidden modules serve trueup's other crates, and promise nothing.
+
+#[doc(hidden)]
+pub mod bytes;
+#[doc(hidden)]
+pub mod document;
+#[doc(hidden)]
+pub mod form;
+#[doc(hidden)]
+pub mod glob;
+#[doc(hidden)]
+pub mod members;
+#[doc(hidden)]
+pub mod number;
+#[doc(hidden)]
+pub mod path;
+mod problem;
+
+#[doc(inline)]
+pub use document::{Doc, Node, Shape};
+#[doc(hidden)]
+pub use glob::Glob;
+pub use problem::{Problem, Problems};

@@ -29,6 +29,8 @@ pool:
             enabled: {session: user-enabled, state: user-up}
             disabled: {session: user-disabled, state: user-up}
             offline: {session: user-disabled, state: user-down}
+            forced_offline: {session: user-disabled, state: user-down}
+            present: {}
 
 pool_member:
   uri: /mgmt/tm/ltm/pool/~{partition}~{pool}/members/~{partition}~{name}
@@ -72,17 +74,18 @@ virtual_server:
     protocol: {type: string, aliases: ip_protocol, disposition: /ipProtocol}
     pool: *text
     enabled: {type: boolean}
-    profiles: &list {type: list}
-    policies: *list
-    irules: {type: list, elements: string, disposition: /rules}
-    persistence: {type: list, disposition: /persist}
-    fallback_persistence: {type: string, disposition: /fallbackPersistence}
-    snat: {choices: [none, automap, snat], disposition: /sourceAddressTranslation/type}
+    state: {disposition: ., choices: {enabled: {enabled: true}, disabled: {disabled: true}, present: {}}}
+    profiles: {type: list, aliases: all_profiles}
+    policies: {type: list, aliases: all_policies}
+    irules: {type: list, aliases: all_rules, elements: string, disposition: /rules}
+    persistence: {type: list, aliases: default_persistence_profile, disposition: /persist}
+    fallback_persistence: {type: string, aliases: fallback_persistence_profile, disposition: /fallbackPersistence}
+    snat: {choices: {none: none, None: none, automap: automap, Automap: automap, snat: snat}, disposition: /sourceAddressTranslation/type}
     snat_pool: {type: string, disposition: /sourceAddressTranslation/pool}
     vlans: {type: list, elements: string}
     vlans_enabled: {type: boolean, disposition: /vlansEnabled}
-    translate_address: {type: boolean, disposition: /translateAddress}
-    translate_port: {type: boolean, disposition: /translatePort}
+    translate_address: {type: boolean, aliases: address_translation, disposition: /translateAddress}
+    translate_port: {type: boolean, aliases: port_translation, disposition: /translatePort}
     connection_limit: *connection_limit
 
 monitor:
@@ -176,3 +179,80 @@ policy_rule:
         header: {type: string, disposition: /tmName}
         value: *text
         asm_policy: {type: string, disposition: /policy}
+
+certificate:
+  uri: /mgmt/tm/sys/file/ssl-cert/~{partition}~{name}
+  fields:
+    name: *name
+    partition: *partition
+    issuer_cert: {type: string, disposition: /issuerCert}
+
+private_key:
+  uri: /mgmt/tm/sys/file/ssl-key/~{partition}~{name}
+  fields:
+    name: *name
+    partition: *partition
+    passphrase: *text
+
+client_ssl:
+  uri: /mgmt/tm/ltm/profile/client-ssl/~{partition}~{name}
+  fields:
+    name: *name
+    partition: *partition
+    description: *text
+    parent: &parent {type: string, disposition: /defaultsFrom}
+    cert: *text
+    key: *text
+    chain: *text
+    passphrase: *text
+    ciphers: *text
+    cipher_group: &cipher_group {type: string, disposition: /cipherGroup}
+    options: &options {type: list, elements: string, disposition: /tmOptions}
+    server_name: &server_name {type: string, disposition: /serverName}
+    sni_default: &sni_default {type: boolean, disposition: /sniDefault}
+    client_certificate: {choices: [ignore, request, require], disposition: /peerCertMode}
+    ca_file: &ca_file {type: string, aliases: trusted_cert_authority, disposition: /caFile}
+
+server_ssl:
+  uri: /mgmt/tm/ltm/profile/server-ssl/~{partition}~{name}
+  fields:
+    name: *name
+    partition: *partition
+    description: *text
+    parent: *parent
+    cert: {type: string, aliases: certificate}
+    key: *text
+    chain: *text
+    passphrase: *text
+    ciphers: *text
+    cipher_group: *cipher_group
+    options: *options
+    server_name: *server_name
+    sni_default: *sni_default
+    server_certificate: {choices: [ignore, require], disposition: /peerCertMode}
+    ca_file: *ca_file
+
+vlan:
+  uri: /mgmt/tm/net/vlan/~{partition}~{name}
+  fields:
+    name: *name
+    partition: *partition
+    description: *text
+    tag: *integer
+    mtu: *integer
+    interfaces:
+      type: list
+      fields:
+        name: {type: string, required: true, aliases: interface}
+        tagging: {default: untagged, disposition: ., choices: {tagged: {tagged: true}, untagged: {untagged: true}}}
+
+self_ip:
+  uri: /mgmt/tm/net/self/~{partition}~{name}
+  fields:
+    name: *name
+    partition: *partition
+    description: *text
+    address: *text
+    vlan: *text
+    traffic_group: {type: string, disposition: /trafficGroup}
+    allow_service: {type: list, elements: string, disposition: /allowService}

@@ -65,7 +65,11 @@ pub(crate) fn lint() -> Result<()> {
     for folder in VENDORS
         .map(|vendor| format!("xtask/peers/{vendor}"))
         .into_iter()
-        .chain(["xtask/azure-facts".into(), "benches/deepdiff".into()])
+        .chain([
+            "xtask/azure-facts".into(),
+            "xtask/bigip-catalogue".into(),
+            "benches/deepdiff".into(),
+        ])
         .chain(["crates/python/python".into(), "examples/ansible".into()])
     {
         let cache = target_folder().join("python/mypy-cache").join(&folder);

@@ -7,7 +7,6 @@ mod dist;
 mod estate;
 mod examples;
 mod fuzz;
-mod live;
 mod packages;
 mod peers;
 mod python;
@@ -44,12 +43,6 @@ enum Chore {
         /// Also run the vendor's own clients against the simulator. Installs them with pip
         #[arg(long)]
         peers: bool,
-        /// Instead, check the targets of these manifest files, and write a redacted report
-        #[arg(long, value_name = "MANIFEST", num_args = 1.., conflicts_with_all = ["name", "peers"])]
-        live: Vec<PathBuf>,
-        /// With --live: also apply the manifest without asking, plan again, and undo it
-        #[arg(long, requires = "live")]
-        write: bool,
     },
     /// Apply generated manifests through seeded faults, and judge by the simulators' own stores
     Soak(soak::Seeds),
@@ -92,6 +85,12 @@ enum Chore {
         #[arg(long, value_name = "REV", default_value = api::RELEASED)]
         against: String,
     },
+    /// Generate the BIG-IP catalogue, and the simulator's plain types, again
+    BigipCatalogue {
+        /// The folder of recorded data
+        #[arg(default_value = "../shared/recorded")]
+        recorded: PathBuf,
+    },
     /// Generate the Azure plugin's facts again from Microsoft's SDK packages
     AzureFacts {
         /// Instead, generate the schema from this clone of Azure/bicep-types-az
@@ -108,8 +107,7 @@ fn main() -> anyhow::Result<()> {
         Chore::TestPackages(profile) => packages::test(profile),
         Chore::Api { against } => api::run(&against),
         Chore::Lint => checks::lint(),
-        Chore::VendorTest { live, write, .. } if !live.is_empty() => live::run(&live, write),
-        Chore::VendorTest { name, peers, .. } => vendor_test::run(name.as_deref(), peers),
+        Chore::VendorTest { name, peers } => vendor_test::run(name.as_deref(), peers),
         Chore::Soak(seeds) => soak::run(&seeds),
         Chore::Speed { elements, runs } => speed::run(elements, runs.into()),
         Chore::Bench(bench) => bench.run(),
@@ -119,6 +117,9 @@ fn main() -> anyhow::Result<()> {
             dist::build(Profile::RELEASE).map(|archive| println!("{}", archive.display()))
         }
         Chore::Estate { only } => estate::run(only),
+        Chore::BigipCatalogue { recorded } => tools::run(
+            tools::command("python3").arg("xtask/bigip-catalogue/generate.py").arg(recorded),
+        ),
         Chore::AzureFacts { bicep_types: Some(clone) } => {
             tools::run(tools::command("python3").arg("xtask/azure-facts/schema.py").arg(clone))
         }

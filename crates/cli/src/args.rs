@@ -25,6 +25,12 @@ pub(crate) struct Cli {
     /// Load a plugin from a shared library, or each in a folder; it replaces a built-in one of the same name
     #[arg(long, global = true, value_name = "PATH")]
     pub plugin_path: Vec<PathBuf>,
+    /// Set a variable, over any value that a manifest gives it
+    #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = pair)]
+    pub var: Vec<(String, String)>,
+    /// Set the variables in a YAML or JSON file
+    #[arg(long, global = true, value_name = "FILE")]
+    pub var_file: Vec<PathBuf>,
     /// Log each request to standard error, without headers, bodies or secrets
     #[arg(long, short, global = true)]
     pub verbose: bool,
@@ -34,12 +40,19 @@ pub(crate) struct Cli {
 pub(crate) enum Format {
     Text,
     Json,
-    /// For a pull request; `plan` only
+    /// For a pull request; `plan` and `compare` only
     Markdown,
-    /// For a CI system's test view; `plan` only
+    /// For a CI system's test view; `plan` and `compare` only
     Junit,
-    /// One self-contained page for a change ticket; `plan` only
+    /// One self-contained page for a change ticket; `plan` and `compare` only
     Html,
+    /// The writes as tmsh commands, for BIG-IP; `plan` only
+    Tmsh,
+}
+
+pub(crate) fn pair(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("write it with an `=` between the two")?;
+    Ok((name.to_owned(), value.to_owned()))
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -60,6 +73,12 @@ pub(crate) enum Command {
     Apply(Apply),
     /// Print a manifest of what is live. Reads, and never writes
     Import(Import),
+    /// Compare two whole configurations, both ways. Exits 1 if they differ
+    Compare(Compare),
+    /// Print the resources that loops, modules and templates stand for, offline
+    Render(Manifests),
+    /// Try trueup on your own targets, and print a report that is safe to share. Reads only, by default
+    Check(Check),
     /// Check manifests, offline
     Validate(Manifests),
     /// Show the rules that apply to a URI, strongest first, and why
@@ -151,7 +170,7 @@ pub(crate) struct Apply {
 #[derive(Args)]
 pub(crate) struct Scope {
     /// Delete the unmanaged resources in the manifest's scopes
-    #[arg(long)]
+    #[arg(long, conflicts_with = "only")]
     pub prune: bool,
     /// Prune nothing on a target that has more unmanaged resources than this
     #[arg(long, value_name = "N", default_value_t = 5, requires = "prune")]
@@ -167,14 +186,65 @@ pub(crate) struct Scope {
 #[derive(Args)]
 pub(crate) struct Import {
     /// The files that define the target
-    #[arg(required = true, value_name = "MANIFEST")]
+    #[arg(required_unless_present = "from", value_name = "MANIFEST")]
     pub paths: Vec<PathBuf>,
-    /// The target to read
-    #[arg(long, value_name = "NAME")]
-    pub target: String,
+    /// The target to read. With --out, `*` is a wildcard and the default is all of them
+    #[arg(long, value_name = "NAME", required_unless_present_any = ["from", "out"])]
+    pub target: Option<String>,
     /// A resource, a collection, a partition or a resource group. By default, the whole target
     #[arg(long)]
     pub uri: Vec<String>,
+    /// Also import all that those resources refer to, as for one whole application
+    #[arg(long, requires = "uri")]
+    pub follow: bool,
+    /// Also import what another tool, such as AS3, manages
+    #[arg(long)]
+    pub adopt: bool,
+    /// Write NAME.yaml for each target into this folder
+    #[arg(long, value_name = "FOLDER")]
+    pub out: Option<PathBuf>,
+    /// Instead of a target, read the vendor's own configuration text, such as bigip.conf
+    #[arg(long, value_name = "FILE", requires = "plugin", conflicts_with_all = ["paths", "target", "uri", "out"])]
+    pub from: Vec<PathBuf>,
+    /// The plugin that reads that text
+    #[arg(long, value_name = "NAME", requires = "from")]
+    pub plugin: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Compare {
+    /// `target:NAME`, an import, or the vendor's own configuration text
+    pub left: PathBuf,
+    /// The same. The output shows what would turn the left side into this
+    pub right: PathBuf,
+    /// The files that define the targets
+    #[arg(value_name = "MANIFEST")]
+    pub paths: Vec<PathBuf>,
+    /// The plugin, if neither side tells
+    #[arg(long, value_name = "NAME")]
+    pub plugin: Option<String>,
+    /// Compare only this resource, collection, partition or resource group
+    #[arg(long)]
+    pub uri: Vec<String>,
+    /// Compare this partition, group or subscription on the left with that one on the right
+    #[arg(long, value_name = "LEFT=RIGHT", value_parser = pair)]
+    pub map: Vec<(String, String)>,
+    /// Count what each unit has for itself, such as its host name, as a difference too
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Check {
+    /// The files that define the targets. Their resources are planned, and never written
+    #[arg(required = true, value_name = "MANIFEST")]
+    pub paths: Vec<PathBuf>,
+    /// Only these targets; `*` is a wildcard
+    #[arg(long, value_name = "GLOB")]
+    pub target: Vec<String>,
+    /// Also try writes, in a scratch partition, VLAN or resource group that is deleted afterwards
+    #[arg(long)]
+    pub write: bool,
 }
 
 #[derive(Args)]
@@ -208,12 +278,24 @@ pub(crate) enum RulesCommand {
 
 #[derive(Args)]
 pub(crate) struct Manifests {
-    /// YAML or JSON files, or folders of them, which are merged. `apply` also takes one saved plan
+    /// YAML or JSON files, or folders of them, which are merged. One may be an ARM template or a Bicep file. `apply` also takes one saved plan
     #[arg(required = true, value_name = "MANIFEST")]
     pub paths: Vec<PathBuf>,
     /// Only these targets; `*` is a wildcard. The others need no credentials
     #[arg(long, value_name = "GLOB")]
     pub target: Vec<String>,
+    /// Only the resources whose id, URI or name matches; `*` is a wildcard
+    #[arg(long, value_name = "GLOB")]
+    pub only: Vec<String>,
+    /// For a template: the URI of the group, subscription or management group that it is deployed to
+    #[arg(long = "scope", value_name = "URI")]
+    pub template_scope: Option<String>,
+    /// For a template: a parameters file, or one parameter
+    #[arg(long, value_name = "FILE|NAME=VALUE")]
+    pub parameters: Vec<String>,
+    /// For a template: its deployment's location, and offline its group's
+    #[arg(long, value_name = "NAME")]
+    pub location: Option<String>,
 }
 
 #[derive(Args)]
@@ -224,7 +306,7 @@ pub(crate) struct Detail {
     /// Also show the exact requests that would be sent, with secrets hidden
     #[arg(long)]
     pub show_requests: bool,
-    /// Count what cannot be updated, or is unmanaged, as a change for the exit status
+    /// Count what cannot be updated, is out of service or is unmanaged as a change for the exit status
     #[arg(long)]
     pub strict: bool,
 }
@@ -248,6 +330,9 @@ pub(crate) struct Sim {
     /// Misbehave in this way: always, or as NAME=N the next N times
     #[arg(long, value_name = "NAME")]
     pub fault: Vec<String>,
+    /// Serve two BIG-IP units that fail over and sync, as one target
+    #[arg(long)]
+    pub pair: bool,
     /// List the faults instead of serving
     #[arg(long)]
     pub list_faults: bool,

@@ -55,6 +55,8 @@ pub(crate) fn report(
     let document = match format {
         Format::Text => return text(&render(report)),
         Format::Json => return json(report),
+        // Only a plan has its commands.
+        Format::Tmsh => return Ok(()),
         Format::Markdown => render::markdown(report),
         Format::Junit => render::junit(report),
         Format::Html => render::html(report),

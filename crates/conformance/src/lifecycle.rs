@@ -25,7 +25,9 @@ pub fn run_lifecycle<P: Plugin>(target: &Value, created: &str, updated: &str) {
     let subject = Subject::new::<P>(target);
     let (created, mut updated) = (resources(created), resources(updated));
     let (creating, updating) = (subject.manifest(&created), subject.manifest(&updated));
-    updated.iter_mut().for_each(|resource| resource["state"] = "absent".into());
+    for resource in updated.iter_mut() {
+        resource["state"] = "absent".into();
+    }
     let deleting = subject.manifest(&updated);
 
     subject.converge(&creating, Action::Create);

@@ -238,24 +238,27 @@ pub fn one_or_many(node: Node<'_>) -> impl Iterator<Item = Node<'_>> + Clone {
 /// Help for a word that is not one of `known`: the nearest of them, or else the choices.
 pub fn suggest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const MOST_LISTED: usize = 24;
-    /// Likeness costs the product of two lengths.
-    const MOST_WEIGHED: usize = 300;
     let known: Vec<_> = known.into_iter().collect();
-    let plain = |word: &str| -> String {
-        let letters = word.chars().filter(|it| !matches!(it, '-' | '_'));
-        letters.take(MOST_WEIGHED).flat_map(char::to_lowercase).collect()
-    };
-    let written = plain(written);
-    let likeness = |word: &str| strsim::normalized_damerau_levenshtein(&written, &plain(word));
-    let nearest =
-        known.iter().map(|word| (likeness(word), word)).max_by(|a, b| a.0.total_cmp(&b.0));
-    match nearest {
+    match nearest(written, known.iter().copied()) {
         None => "there is none to choose from".into(),
         Some((likeness, word)) if likeness >= 0.6 || known.len() > MOST_LISTED => {
             format!("did you mean `{word}`?")
         }
         Some(_) => format!("use one of: {}", known.join(", ")),
     }
+}
+
+/// The word that is most like `written`, and how much: from 0 to 1. Case, `-` and `_` do not count.
+pub fn nearest<'a>(written: &str, known: impl Iterator<Item = &'a str>) -> Option<(f64, &'a str)> {
+    /// Likeness costs the product of two lengths.
+    const MOST_WEIGHED: usize = 300;
+    let plain = |word: &str| -> String {
+        let letters = word.chars().filter(|it| !matches!(it, '-' | '_'));
+        letters.take(MOST_WEIGHED).flat_map(char::to_lowercase).collect()
+    };
+    let written = plain(written);
+    let likeness = |word: &str| strsim::normalized_damerau_levenshtein(&written, &plain(word));
+    known.map(|word| (likeness(word), word)).max_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 pub fn truth(word: &str) -> Option<bool> {

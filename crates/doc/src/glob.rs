@@ -78,8 +78,8 @@ impl UriGlob {
                     retry = Some((pattern_at, uri_at + 1));
                 }
                 (Some(Some(glob)), _) if glob.matches(&uri[uri_at]) => {
-                    pattern_at = pattern_at + 1;
-                    uri_at = uri_at + 1;
+                    pattern_at += 1;
+                    uri_at += 1;
                 }
                 (_, Some(resume)) => {
                     (pattern_at, uri_at) = resume;

@@ -23,4 +23,8 @@ mod problem;
 pub use document::{Doc, Node, Shape};
 #[doc(hidden)]
 pub use glob::Glob;
+
+/// What stands for a value that a target has yet to choose.
+#[doc(hidden)]
+pub const PENDING: &str = "(known after apply)";
 pub use problem::{Problem, Problems};

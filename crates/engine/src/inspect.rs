@@ -91,6 +91,19 @@ pub fn leading_names(path: &str) -> (Vec<String>, bool) {
     (names, is_list)
 }
 
+/// The names in a path, up to its first wildcard and without its elements.
+pub fn all_names(path: &str) -> Vec<String> {
+    let mut names = Vec::new();
+    for step in path::parse(path).unwrap_or_default() {
+        match step {
+            Step::Name(name) => names.push(name),
+            Step::Key(_) | Step::AnyElement => {}
+            _ => break,
+        }
+    }
+    names
+}
+
 /// All of a live resource, less defaults.
 pub fn whole(
     engine: &Engine,

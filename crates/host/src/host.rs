@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde_json::Value;
 use trueup_doc::form::Form;
 use trueup_doc::{Doc, Problem, Shape};
 use trueup_engine::{Comparators, Level, Rules};
 use trueup_sdk::{Live, Table};
 
 use crate::connect::Reading;
+use crate::expand::placeholder::escape_expressions;
+use crate::expand::variables::Overrides;
 use crate::manifest::{self, Source, Sources};
 use crate::plan::{Depth, Subject, assess};
 use crate::secrets::Secrets;
@@ -21,6 +24,8 @@ use crate::{Error, Manifest, Options, PluginInfo, Report};
 pub struct Host {
     pub(crate) registry: Registry,
     rule_files: Vec<PathBuf>,
+    pub(crate) variables: Overrides,
+    pub(crate) added: Vec<Value>,
 }
 
 impl Host {
@@ -67,6 +72,27 @@ impl Host {
     /// Adds comparisons written in code. A rule calls one by `comparison: host.NAME`.
     pub fn add_comparators(&mut self, comparators: Arc<dyn Comparators>) -> Result<(), Error> {
         Ok(self.registry.add_comparators(&comparators)?)
+    }
+
+    /// Sets a variable for each manifest that is read from now on, over any value that it has there.
+    /// The text is YAML, unless the manifest's own value is text.
+    pub fn set_variable(&mut self, name: &str, text: &str) {
+        self.variables.values.push((name.to_owned(), text.to_owned()));
+    }
+
+    /// The same for each variable in a YAML or JSON file. [`set_variable`](Self::set_variable) wins.
+    pub fn add_variables(&mut self, path: impl AsRef<Path>) {
+        self.variables.files.push(path.as_ref().to_owned());
+    }
+
+    /// Adds a document to each set of manifest files that is read from now on. It has format 2, but
+    /// its text is taken as it stands.
+    pub fn add_to_manifests(&mut self, mut document: Value) {
+        escape_expressions(&mut document);
+        if let Some(keys) = document.as_object_mut() {
+            keys.insert("format".into(), 2.into());
+        }
+        self.added.push(document);
     }
 
     /// The plugins, by name.
@@ -169,7 +195,14 @@ impl Host {
 
     fn sources(&self, manifests: Vec<PathBuf>, targets: &[&str]) -> Sources {
         let targets = targets.iter().map(|pattern| (*pattern).to_owned()).collect();
-        Sources { manifests, rules: self.rule_files.clone(), targets, spares_secrets: false }
+        Sources {
+            manifests,
+            rules: self.rule_files.clone(),
+            targets,
+            spares_secrets: false,
+            variables: self.variables.clone(),
+            added: self.added.clone(),
+        }
     }
 }
 

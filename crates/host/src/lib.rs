@@ -20,6 +20,8 @@
 //! ```
 
 mod apply;
+mod check;
+mod compare;
 mod connect;
 mod error;
 mod expand;
@@ -40,6 +42,8 @@ pub mod text;
 mod uri;
 mod vendor;
 
+pub use check::Checked;
+pub use compare::{Compared, Comparison};
 pub use connect::Note;
 pub use error::Error;
 pub use export::{Export, Learned, SavedPlan};
@@ -56,6 +60,9 @@ pub use trueup_sdk::{
     Error as HttpError, ErrorKind as HttpErrorKind, HttpRequest, HttpResponse, Table,
 };
 pub use vendor::PluginInfo;
+
+/// What a report shows for a value that a target has yet to choose.
+pub const PENDING: &str = trueup_doc::PENDING;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/embedding.md")]

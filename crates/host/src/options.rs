@@ -32,6 +32,10 @@ pub struct Options {
     pub keep_going: bool,
     /// Make each delete an error, and each update that removes an object from a list.
     pub forbid_deletes: bool,
+    /// Import what another tool, such as AS3, manages too.
+    pub adopt: bool,
+    /// Import what the resources refer to as well.
+    pub follow_references: bool,
     /// Where a run leaves notes for the next. By default `$XDG_STATE_HOME/trueup`, or the
     /// platform's place for such files.
     pub state_folder: Option<PathBuf>,

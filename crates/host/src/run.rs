@@ -7,7 +7,7 @@ use trueup_sdk::ErrorKind;
 use crate::connect::{Note, Run, TARGETS_AT_ONCE, parallel};
 use crate::export::{self, Undo, UndoFile};
 use crate::manifest::EntryId;
-use crate::plan::{self, Assessment, Intent, Planned, State};
+use crate::plan::{self, Assessment, Intent, Planned, State, Step};
 use crate::source;
 use crate::{Error, Export, Manifest, Options, Problem, Report, SavedPlan, apply};
 
@@ -62,7 +62,17 @@ impl Plan<'_> {
     fn validate_on(&self, entries: &[EntryId]) -> Vec<Note> {
         let (run, id) = (&self.run, self.run.entries[entries[0]].target);
         let target = run.target(id);
-        let mut fresh = run.on_each(entries, |entry| run.assess_afresh(entry));
+        // What waits for another write cannot be checked before it.
+        let is_whole = |step: &Step| !step.is_pending() && !step.is_half_of_replacement;
+        let checked: Vec<_> =
+            entries.iter().copied().filter(|it| is_whole(&self.planned.steps[*it])).collect();
+        let waiting = (checked.len() < entries.len()).then(|| {
+            format!(
+                "writes that wait for others were not checked: {}",
+                entries.len() - checked.len()
+            )
+        });
+        let mut fresh = run.assess_afresh(&checked);
         let mut writes = Vec::new();
         for assessment in &mut fresh {
             if let Intent::Unknown(error) = &assessment.step.intent {
@@ -73,7 +83,8 @@ impl Plan<'_> {
         match run.connection(id).and_then(|connection| connection.validate(&writes)) {
             Ok(notices) => {
                 let accepted = "the target accepts the writes that it checked".into();
-                let messages = notices.into_iter().map(|it| it.message).chain([accepted]);
+                let messages =
+                    notices.into_iter().map(|it| it.message).chain(waiting).chain([accepted]);
                 messages.map(|message| Note::remark(target, message)).collect()
             }
             Err(error) if error.kind == ErrorKind::Unsupported => {
@@ -85,10 +96,31 @@ impl Plan<'_> {
         }
     }
 
+    /// The writes as commands in each vendor's own language, with secrets hidden. Lines that start
+    /// with `#` name the targets.
+    pub fn commands(&self) -> Result<Vec<String>, Error> {
+        let (run, mut lines) = (&self.run, Vec::new());
+        for (target, writes) in run.by_target(self.planned.writes()).with_ids() {
+            let target = run.target(target);
+            lines.extend(writes.first().map(|_| format!("# {}", target.name)));
+            for entry in writes {
+                let mut write = self.planned.shown_write(run, *entry);
+                for request in &mut write.requests {
+                    run.manifest.secrets.hide_in(&mut request.body);
+                }
+                let commands = target.vendor.backend().commands(&write);
+                let commands =
+                    commands.map_err(|it| Problem::new(format!("{}: {it}", target.name)))?;
+                lines.extend(commands.iter().map(|it| run.manifest.secrets.hidden(it)));
+            }
+        }
+        Ok(lines)
+    }
+
     /// The plan as it can be kept in a file, if it has no errors.
     pub fn save(&self) -> SavedPlan {
         let writes = export::saved_writes(&self.run, &self.planned);
-        SavedPlan::new(&self.run.manifest.sources, &self.run.options, &self.report, writes)
+        SavedPlan::new(self.run.manifest, &self.run.options, &self.report, writes)
     }
 
     /// Cuts this plan down to the writes of a saved one. If any of them is no longer just what

@@ -50,6 +50,10 @@ pub(crate) fn expand(paths: &[&Path], form: &mut Form) -> Vec<PathBuf> {
     files
 }
 
+pub(crate) fn is_named_as_manifest(path: &Path) -> bool {
+    path.extension().is_some_and(|it| EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known)))
+}
+
 fn entries(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
     let listed =
         folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
@@ -57,10 +61,7 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
     paths.retain(|path| {
         let is_hidden =
             path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        let is_manifest = path
-            .extension()
-            .is_some_and(|it| EXTENSIONS.iter().any(|known| it.eq_ignore_ascii_case(known)));
-        !is_hidden && (is_manifest || path.is_dir())
+        !is_hidden && (is_named_as_manifest(path) || path.is_dir())
     });
     paths.sort();
     Ok(paths)

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-const LAYERS: [&str; 16] = [
+const LAYERS: [&str; 18] = [
     "text", "uri", "error", "secrets", "source", "http", "options", "vendor", "expand", "manifest",
-    "connect", "plan", "apply", "report", "export", "run",
+    "connect", "plan", "apply", "report", "export", "compare", "run", "check",
 ];
 
 fn source_of(path: &Path) -> String {

@@ -77,6 +77,30 @@ pub struct Steps {
     pub companions: Vec<String>,
     /// What the user should know before approving it.
     pub notices: Vec<Notice>,
+    /// Sentences that help to read the change, and are no warnings.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
+    /// What has to exist for it to succeed. A plan warns of any that does not.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<Need>,
+}
+
+/// Something that a change names.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Need {
+    /// What a person calls it.
+    pub name: String,
+    /// One resource with any of these [ids](Location::id) will do.
+    pub ids: Vec<String>,
+}
+
+impl Need {
+    /// A name, and the ids that it may stand for.
+    pub fn new(name: impl Into<String>, ids: Vec<String>) -> Self {
+        Self { name: name.into(), ids }
+    }
 }
 
 impl From<Vec<Request>> for Steps {

@@ -22,6 +22,11 @@ pub struct Description {
     pub rules: Vec<(String, String)>,
     /// A YAML or JSON mapping of the kinds that it ships, by name.
     pub kinds: String,
+    /// A YAML list of the writes that `trueup check --write` tries. Each has a `question`, and `steps`
+    /// that each have `resources` and may have `refused: true`. `SCRATCH` stands for a name and `NUMBER`
+    /// for a number from 3000 to 3999, both picked at random, and `SETTING_name` for a URI setting. The
+    /// first makes what holds the others.
+    pub trials: String,
     /// The names that [`Plugin::normalise`](crate::Plugin::normalise) takes.
     pub normalisers: Vec<String>,
     /// The names that [`Plugin::compare`](crate::Plugin::compare) takes.
@@ -30,6 +35,9 @@ pub struct Description {
     pub lone_comparators: Vec<String>,
     /// The keys of a target, besides those that the host reads itself.
     pub settings: Vec<Setting>,
+    /// Those of `settings` that [`Plugin::locate`](crate::Plugin::locate) and a template get. A
+    /// kind's parameter of the same name defaults to one.
+    pub uri_settings: Vec<String>,
     /// The keys of a resource's `options`.
     pub options: Vec<Setting>,
     /// Whether a target may leave out `url`; see [`Plugin::default_url`](crate::Plugin::default_url).
@@ -40,6 +48,15 @@ pub struct Description {
     pub writers: usize,
     /// Whether a target's writes go to [`Session::write_all`](crate::Session::write_all) together.
     pub writes_together: bool,
+    /// Whether [`Session::read_many`](crate::Session::read_many) is as good as a resource's own
+    /// read: it gives a resource as absent only with proof, and serves just before a write too.
+    pub bulk_reads_are_exact: bool,
+    /// Whether removing a field gives it its default, which [`tidy`](crate::Plugin::tidy) leaves out.
+    pub removes_to_defaults: bool,
+    /// Whether a target's `url` may list the units of a pair; see [`Target::units`](crate::Target::units).
+    pub has_pairs: bool,
+    /// Whether it can [read a configuration file](crate::Plugin::read_configuration).
+    pub reads_configurations: bool,
 }
 
 impl Description {

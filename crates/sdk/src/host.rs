@@ -10,18 +10,37 @@ use crate::{Error, ErrorKind, Result};
 
 /// The host's services for one target. It sets TLS, proxies and time-outs, and follows no redirect.
 #[derive(Clone)]
-pub struct Host(pub(crate) Caller);
+pub struct Host {
+    caller: Caller,
+    /// Where a request with only a path goes, if not to the target's `url`.
+    unit: Option<String>,
+}
 
 impl Host {
+    pub(crate) fn new(caller: Caller) -> Self {
+        Self { caller, unit: None }
+    }
+
+    /// The same services for one of the target's [units](crate::Target::units).
+    #[must_use]
+    pub fn on(&self, unit: &str) -> Self {
+        Self { caller: self.caller.clone(), unit: Some(unit.to_owned()) }
+    }
+
     /// Sends one request. Any status is a success here; an error means that no reply came.
     pub fn send(&self, request: &HttpRequest) -> Result<HttpResponse> {
-        let (response, body) = self.0.call_with_bytes(operation::SEND, request, &request.body)?;
+        if let Some(unit) = self.unit.as_ref().filter(|_| request.url.starts_with('/')) {
+            return self
+                .send(&HttpRequest { url: format!("{unit}{}", request.url), ..request.clone() });
+        }
+        let (response, body) =
+            self.caller.call_with_bytes(operation::SEND, request, &request.body)?;
         Ok(HttpResponse { body, ..response })
     }
 
     /// Waits. An error means that the run is being stopped.
     pub fn sleep(&self, time: Duration) -> Result<()> {
-        self.0.call(operation::SLEEP, &time)
+        self.caller.call(operation::SLEEP, &time)
     }
 
     /// Fails as [`ErrorKind::Skipped`] if the run is being stopped. The host checks this before each
@@ -51,7 +70,7 @@ impl Host {
     /// the run ends without [`forget`](Self::forget), the next one's
     /// [`Session::unfinished`](crate::Session::unfinished) gets it. It must hold no secret.
     pub fn remind(&self, task: &str) -> Result<()> {
-        self.0.call(operation::REMIND, &task)
+        self.caller.call(operation::REMIND, &task)
     }
 
     /// Says that `task` is done or no longer needed, whichever run recorded it.
@@ -61,7 +80,7 @@ impl Host {
 
     fn tell(&self, operation: &str, text: &str) {
         // A host that cannot listen is no reason to fail a write.
-        drop(self.0.call::<()>(operation, &text));
+        drop(self.caller.call::<()>(operation, &text));
     }
 }
 

@@ -14,12 +14,15 @@ pub struct Listed {
     pub uri: String,
     /// Who put it there.
     pub origin: Origin,
+    /// The other tool that manages it. It is then [`Origin::Factory`], but can be adopted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
 }
 
 impl Listed {
     /// A resource and its origin.
     pub fn new(uri: impl Into<String>, origin: Origin) -> Self {
-        Self { uri: uri.into(), origin }
+        Self { uri: uri.into(), origin, owner: None }
     }
 }
 
@@ -30,8 +33,8 @@ impl Listed {
 pub enum Origin {
     /// A user made it. It is imported, and may be pruned.
     User,
-    /// It always exists and holds settings, as a port or the clock does. It is imported unless
-    /// it holds only defaults, and is never pruned.
+    /// It always exists and holds settings, as a port or the clock does. It is imported, and
+    /// is never pruned.
     Settings,
     /// The vendor ships it, or another system owns it. It is imported only if it is asked for by
     /// its own URI, and is never pruned.
@@ -78,4 +81,27 @@ pub struct Export {
     pub is_partial: bool,
     /// A sentence for each thing that `config` cannot hold, such as a file's content.
     pub omitted: Vec<String>,
+    /// What it is described for.
+    pub purpose: Purpose,
+    /// From the plugin: the names of the fields, at any depth, that say in a whole resource that an
+    /// operator has taken something out of service.
+    pub service_fields: Vec<String>,
+    /// From the plugin: the fields that belong to one unit of a pair; `*` for the whole resource.
+    pub unit_fields: Vec<String>,
+}
+
+/// What a resource is described for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Purpose {
+    /// An import, or a comparison. What can be watched but not written, such as a checksum, stays.
+    Import,
+    /// Finding what a manifest leaves out and is not at its default. What the target chooses for
+    /// itself goes too.
+    Watch,
+    /// Bringing it back.
+    #[default]
+    #[serde(other)]
+    Undo,
 }

@@ -11,31 +11,38 @@
 mod backoff;
 #[doc(hidden)]
 pub mod boundary;
+pub mod catalogue;
 mod change;
 mod comparison;
 mod debug;
 mod description;
 mod error;
 mod file;
+#[doc(hidden)]
+pub mod hashes;
 mod host;
 mod inventory;
 mod location;
+mod outline;
 mod plugin;
+mod reading;
 pub mod rest;
 mod session;
 
 pub use backoff::Backoff;
 pub use boundary::Table;
-pub use change::{Action, BodyForm, Change, Notice, Request, Steps};
+pub use change::{Action, BodyForm, Change, Need, Notice, Request, Steps};
 pub use comparison::{Answer, Field, Side};
 pub use description::{Description, Setting, SettingType};
 pub use error::{Error, ErrorKind, Result};
 #[doc(hidden)]
 pub use file::read_file;
 pub use host::{Host, HttpRequest, HttpResponse};
-pub use inventory::{Export, Listed, Origin, References};
+pub use inventory::{Export, Listed, Origin, Purpose, References};
 pub use location::{Address, Declared, Location};
+pub use outline::{MemberOutline, ObjectOutline, Outline};
 pub use plugin::Plugin;
+pub use reading::{Configuration, Configured, Expanded, Expansion, Mistake, Template};
 pub use session::{Live, Read, Resumption, Session, Target, Write};
 
 /// Makes a [`Plugin`] loadable from the shared library that this crate builds.

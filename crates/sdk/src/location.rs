@@ -18,6 +18,9 @@ pub struct Address {
     pub is_absent: bool,
     /// The resource's `options`, checked against [`Description::options`](crate::Description::options).
     pub options: Map<String, Value>,
+    /// Those of its target's settings that [shape a URI](crate::Description::uri_settings).
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub settings: Map<String, Value>,
 }
 
 /// Where a resource lives, and how it is compared and written. Start from [`Location::new`].
@@ -74,6 +77,8 @@ pub struct Declared {
     pub config: Value,
     /// Whether a kind, `keys_ignore`, `config_query` or its own rules may spare a part of it.
     pub is_narrowed: bool,
+    /// Whether it only updates what something else has made.
+    pub must_exist: bool,
 }
 
 impl Declared {

@@ -3,8 +3,8 @@
 use serde_json::{Map, Value};
 
 use crate::{
-    Address, Answer, Change, Declared, Description, Error, Export, Field, Host, Location,
-    References, Result, Session, Side, Steps, Target,
+    Address, Answer, Change, Configuration, Declared, Description, Error, Expansion, Export, Field,
+    Host, Location, Outline, References, Result, Session, Side, Steps, Target, Template, Write,
 };
 
 /// A vendor's knowledge. It holds no state: a value is made with `Default` for each call.
@@ -59,6 +59,37 @@ pub trait Plugin: Default + 'static {
     /// It is asked for once, and only if such a resource is in use.
     fn generated_rules(&self, name: &str) -> Result<String> {
         Err(Error::unsupported(&format!("the rule file `{name}`")))
+    }
+
+    /// The fields of the type that a location's [`generated_rules`](Location::generated_rules)
+    /// names, if they are known. It is asked for once.
+    fn outline(&self, name: &str) -> Option<Outline> {
+        let _ = name;
+        None
+    }
+
+    /// What a plan should say about how these writes go together, such as where they are split.
+    fn remarks_on(&self, writes: &[Write]) -> Vec<String> {
+        let _ = writes;
+        Vec::new()
+    }
+
+    /// Reads text in the vendor's own configuration language.
+    fn read_configuration(&self, text: &str) -> Result<Configuration> {
+        let _ = text;
+        Err(Error::unsupported("reading a configuration file"))
+    }
+
+    /// The commands in that language that make a write. Secrets in it are already hidden.
+    fn commands(&self, write: &Write) -> Result<Vec<String>> {
+        let _ = write;
+        Err(Error::unsupported("showing a plan as commands"))
+    }
+
+    /// Evaluates a template. It must give the same answer for the same files and input.
+    fn expand(&self, template: &Template) -> Result<Expansion> {
+        let _ = template;
+        Err(Error::unsupported("evaluating a template"))
     }
 
     /// A path in `outer` that `inner` manages too, which is a mistake. `inner` has the same id

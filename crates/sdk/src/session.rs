@@ -17,7 +17,8 @@ pub trait Session: Send + Sync {
     /// would take, making one request at a time. It keeps no resource for a later call.
     ///
     /// As each turns up, `found` gets its position in `reads` and just what `read` would give.
-    /// The host leaves all the others to `read`, even after an error, and any that seems absent.
+    /// The host leaves all the others to `read`, even after an error. So it does with any that
+    /// seems absent, unless [bulk reads are exact](crate::Description::bulk_reads_are_exact).
     fn read_many(&self, reads: &[Read], found: &mut dyn FnMut(usize, Live)) -> Result<()> {
         let _ = (reads, found);
         Err(Error::unsupported("reading in bulk"))
@@ -43,6 +44,24 @@ pub trait Session: Send + Sync {
         Err(Error::unsupported("listing resources"))
     }
 
+    /// A sentence for each part of the target that `list` has passed over so far. An import shows them.
+    fn unlisted(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// For each of these [ids](Location::id) that a live resource refers to: that id, and the
+    /// resource's. A plan warns of a delete of something that stays in use.
+    fn users_of(&self, ids: &[String]) -> Result<Vec<(String, String)>> {
+        let _ = ids;
+        Ok(Vec::new())
+    }
+
+    /// What names the group that `finish` pushes this target's configuration to, if it does. Two
+    /// targets with the same answer would overwrite each other, so only one may write in a run.
+    fn sync_group(&self) -> Result<Option<String>> {
+        Ok(None)
+    }
+
     /// Of what `list` finds on the whole target, at least the resources with these
     /// [ids](Location::id). Some of the ids may name nothing. A prune follows references with it.
     fn list_among(&self, ids: &[String]) -> Result<Vec<Listed>> {
@@ -55,6 +74,13 @@ pub trait Session: Send + Sync {
     fn list_around(&self, scopes: &[String]) -> Result<Vec<Listed>> {
         let _ = scopes;
         Err(Error::unsupported("listing what lies around a scope"))
+    }
+
+    /// Answers a request that a [template](crate::Expanded::needs) made. It changes nothing, and
+    /// [hides](crate::Host::hide) the secrets in the answer.
+    fn look_up(&self, request: &str) -> Result<Value> {
+        let _ = request;
+        Err(Error::unsupported("looking up a live value"))
     }
 
     /// What tells this device from any other, such as its base MAC address. An undo file is
@@ -93,6 +119,9 @@ pub trait Session: Send + Sync {
 pub struct Target {
     /// Its scheme, host and port, with no trailing slash.
     pub url: String,
+    /// If the target is a [pair](crate::Description::has_pairs): the same for each unit, of which
+    /// `url` is the first. A request may have a whole URL on any of them.
+    pub units: Vec<String>,
     /// The keys that the plugin [declared](crate::Description::settings), checked.
     pub settings: Map<String, Value>,
     /// The limit on one request, which the host enforces. It is for a plugin that waits for
@@ -142,6 +171,8 @@ pub struct Read {
     /// Whether a prune will search it for the names of other resources. Any part that may hold
     /// one is then wanted, whatever `mentions` says.
     pub is_searched: bool,
+    /// Whether it will be described whole, although `mentions` names only some of it.
+    pub is_described: bool,
 }
 
 /// What a read found. `Live::default()` is an absent resource.
@@ -183,4 +214,6 @@ pub struct Write {
     pub action: Action,
     /// What [`Plugin::steps`](crate::Plugin::steps) planned.
     pub requests: Vec<Request>,
+    /// The ids of the resources whose writes it has to follow.
+    pub follows: Vec<String>,
 }

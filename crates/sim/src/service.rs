@@ -22,6 +22,8 @@ pub(crate) struct Vendor {
     pub faults: &'static [Fault],
     /// Builds the service, given the URL that it will answer on.
     pub build: fn(&str) -> Box<dyn Service>,
+    /// Builds two that work as a pair, if the vendor has pairs.
+    pub build_pair: Option<fn() -> [Box<dyn Service>; 2]>,
 }
 
 pub(crate) const VENDORS: [Vendor; 3] = [bigip::VENDOR, f5os::VENDOR, azure::VENDOR];

@@ -26,6 +26,8 @@ pub enum Error {
     UnknownSimulator(String),
     #[error("`{name}` is not a fault; write NAME or NAME=TIMES, with one of: {known}")]
     UnknownFault { name: String, known: String },
+    #[error("only the bigip simulator can be a pair")]
+    NoPair,
     #[error("{place}: {cause}")]
     Seed { place: String, cause: String },
     #[error("cannot {doing}: {source}")]
@@ -44,6 +46,8 @@ pub struct Options {
     pub latency: Duration,
     /// Faults to switch on, as [`Simulator::set_fault`] takes them.
     pub faults: Vec<String>,
+    /// Serve two units that fail over and sync. The port, log and faults are the first one's.
+    pub pair: bool,
     /// Serve plain HTTP, which spares thousands of short runs their handshakes.
     #[doc(hidden)]
     pub without_tls: bool,
@@ -66,7 +70,8 @@ pub struct Simulator {
     target: Value,
     state: Arc<Mutex<State>>,
     server: Server,
-    _ca_file: NamedTempFile,
+    ca_file: NamedTempFile,
+    peer: Option<Box<Self>>,
 }
 
 struct State {
@@ -84,6 +89,29 @@ impl Simulator {
     /// Starts the simulator called `name`: `bigip`, `f5os` or `azure`.
     pub fn start(name: &str, options: &Options) -> Result<Self, Error> {
         let vendor = vendor(name)?;
+        if !options.pair {
+            return Self::serve(vendor, options, vendor.build);
+        }
+        let [first, second] = vendor.build_pair.ok_or(Error::NoPair)?();
+        let mut unit = Self::serve(vendor, options, |_| first)?;
+        let plain = Options { port: 0, log: None, faults: Vec::new(), ..options.clone() };
+        let peer = Self::serve(vendor, &plain, |_| second)?;
+        let added = unit.ca_file.write_all(peer.server.certificate_pem.as_bytes());
+        added.map_err(failed("write the certificate".into()))?;
+        unit.target["url"] = json!([unit.target["url"], peer.target["url"]]);
+        Ok(Self { peer: Some(Box::new(peer)), ..unit })
+    }
+
+    /// The second unit of a [pair](Options::pair). All else here is about the first.
+    pub fn peer(&self) -> Option<&Self> {
+        self.peer.as_deref()
+    }
+
+    fn serve(
+        vendor: &'static Vendor,
+        options: &Options,
+        build: impl FnOnce(&str) -> Box<dyn Service>,
+    ) -> Result<Self, Error> {
         let mut faults = Faults::new(vendor.faults);
         options.faults.iter().try_for_each(|fault| faults.set(fault))?;
         let log = options.log.as_ref().map(|path| {
@@ -97,7 +125,7 @@ impl Simulator {
             TcpListener::bind((Ipv4Addr::LOCALHOST, options.port)).map_err(listening())?;
         let scheme = if options.without_tls { "http" } else { "https" };
         let url = format!("{scheme}://{}", listener.local_addr().map_err(listening())?);
-        let service = (vendor.build)(&url);
+        let service = build(&url);
         let credentials = service.credentials();
         let state = Arc::new(Mutex::new(State {
             service,
@@ -116,10 +144,10 @@ impl Simulator {
             .map_err(failed("write the certificate".into()))?;
 
         let mut target =
-            Map::from_iter([("plugin".into(), name.into()), ("url".into(), url.into())]);
+            Map::from_iter([("plugin".into(), vendor.name.into()), ("url".into(), url.into())]);
         target.extend(credentials);
         target.insert("ca_file".into(), ca_file.path().to_string_lossy().into());
-        Ok(Self { target: target.into(), state, server, _ca_file: ca_file })
+        Ok(Self { target: target.into(), state, server, ca_file, peer: None })
     }
 
     /// The faults that a simulator knows, each with what it does.

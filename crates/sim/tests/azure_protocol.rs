@@ -45,7 +45,9 @@ impl Azure {
         let simulator = Simulator::start("azure", &Options::default()).unwrap();
         let group = format!("{GROUP}?api-version=2024-05-01");
         simulator.console("PUT", &group, Some(&json!({"location": "uksouth"})));
-        faults.iter().for_each(|fault| simulator.set_fault(fault).unwrap());
+        for fault in faults.iter() {
+            simulator.set_fault(fault).unwrap();
+        }
         let setting = |name: &str| simulator.target()[name].as_str().unwrap().to_owned();
         let pem = std::fs::read(setting("ca_file")).unwrap();
         let trusted = [reqwest::Certificate::from_pem(&pem).unwrap()];

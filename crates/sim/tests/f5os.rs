@@ -41,7 +41,9 @@ impl Device {
         device.token = device.log_in(SYSTEM, None).token.unwrap();
         let vlans = json!({VLANS: {"vlan": [{"vlan-id": 12}, {"vlan-id": 10}, {"vlan-id": 11}]}});
         assert_eq!(device.simulator.console("PATCH", "/api/data", Some(&vlans)).0, 204);
-        faults.iter().for_each(|fault| device.simulator.set_fault(fault).unwrap());
+        for fault in faults.iter() {
+            device.simulator.set_fault(fault).unwrap();
+        }
         device
     }
 

@@ -75,7 +75,9 @@ fn main() -> std::io::Result<ExitCode> {
             }
         }
     });
-    totals.iter().for_each(|(what, count)| println!("{count:>8}  {what}"));
+    for (what, count) in totals.iter() {
+        println!("{count:>8}  {what}");
+    }
     println!("{} seeds in {:.0?}: {} failed", args.seeds, started.elapsed(), failed.len());
     let Some(first) = failed.first() else { return Ok(ExitCode::SUCCESS) };
     println!("Replay one with `cargo xtask soak --replay {first}`.");

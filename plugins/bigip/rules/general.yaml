@@ -2,8 +2,8 @@
 format: 1
 rules:
   - path: "**"
-    comparison: [text, boolean-or-word]
-    why: The device spells a number as a number or as text, and a boolean as each field's own word.
+    comparison: [text, boolean-or-word, device-word]
+    why: The device spells a number as a number, as text or as a word such as indefinite, and a boolean as each field's own word.
   - path: "**"
     unset: ["", none, [], false]
     why: An unset value reads back as absent, "none", "" or an empty list, and a false flag is left out.
@@ -31,7 +31,8 @@ rules:
     why: The URI names the object, and the device cannot move it.
   - path: /partition
     default: Common
-    why: A reply to a bare name leaves out the partition, which is then Common.
+    comparison: partition
+    why: The device takes a partition with or without its slash, and a reply to a bare name leaves out Common.
 
   - path: ["**/description", "**/username", "**/metadata[*]/value"]
     comparison: text
@@ -49,18 +50,6 @@ rules:
     unset: [0, "0", disabled]
     why: A limit of zero reads back as disabled.
 
-  - path: ["**/pool", "**/*Pool", "**/snatpool", "**/vlan", "**/vlans[*]", "**/haGroup", "**/policy",
-           "**/*Policy", "**/tsigKey", "**/*TsigKey", "**/schedule", "**/*easepoolName", /datacenter,
-           /externalFileName, /transportConfig, /remoteHighSpeedLog, /smtpConfig, /dnsExpressServer,
-           /rateClass, /tmInterface, /appService, "/peers[*]", "/routes[*]", "/transferClients[*]",
-           "/egressInterfaces[*]", "/securityLogProfiles[*]"]
-    comparison: [own-reference, boolean-or-word]
-    why: The device writes a reference as a full path.
-  - path: ["**/defaultsFrom", "**/rule", "**/irule", "**/ruleList", "**/trafficGroup", "**/routeDomain",
-           "**/profile", "**/*Profile", "**/*Publisher", "**/*Cert", "**/*CertFile", "**/*CaKey",
-           "**/*signerKey", "**/dnsResolver", "**/tunnelName", /fallbackPersistence, /cipherGroup]
-    comparison: [reference, own-reference, boolean-or-word]
-    why: The device writes a reference as a full path, and finds a stock object in /Common.
   - resource: [/mgmt/tm/ltm/virtual/*, /mgmt/tm/ltm/message-routing/**, /mgmt/tm/gtm/wideip/*/*,
                /mgmt/tm/gtm/listener/*]
     path: "/rules[*]"
@@ -70,11 +59,14 @@ rules:
   - path: ["**/vlans", "**/egressInterfaces", /securityLogProfiles, /transferClients]
     list: set
     why: The device returns these in its own order.
+  - path: /apiRawValues/verificationStatus
+    read_only: true
+    why: The device keeps this field itself.
   - path: "**/metadata"
     key: name
     why: Metadata is matched by name.
 
-  - path: ["**/address", "**/*Address", "**/gw", "**/gateway", "**/*Ip", "**/mask", "**/*Mask",
+  - path: ["**/address", "**/*Address", "**/gw", "**/gateway", "**/*Ip", /dns64Prefix, "**/mask", "**/*Mask",
            "**/translation"]
     comparison: [text, ip-address, boolean-or-word]
     why: The device shortens IPv6, writes zeros as any or any6, and drops the default route domain.

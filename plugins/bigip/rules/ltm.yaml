@@ -100,6 +100,19 @@ rules:
     path: ["**/cert", "**/key", "**/chain", /caFile, /crlFile, /clientCertCa, /ocsp, /run, /cache]
     comparison: [reference, own-reference, boolean-or-word]
     why: The device writes a reference as a full path.
+  - resource: [/mgmt/tm/ltm/profile/client-ssl/*, /mgmt/tm/ltm/profile/server-ssl/*]
+    path: /cipherGroup
+    comparison: [reference, own-reference, cipher-choice]
+    why: The device writes the group as a full path, and takes it only without a string of ciphers.
+  - resource: [/mgmt/tm/ltm/profile/client-ssl/*, /mgmt/tm/ltm/profile/server-ssl/*]
+    path: /ciphers
+    comparison: [text, cipher-choice]
+    why: The device takes a string of ciphers only without a group.
+  - resource: /mgmt/tm/*/monitor/**
+    path: /userDefined
+    comparison: [text, user-defined]
+    sent_whole: true
+    why: The device takes a monitor's variables in one field, and returns each under apiRawValues.
   - resource: /mgmt/tm/ltm/profile/**
     path: /certKeyChain
     list: set

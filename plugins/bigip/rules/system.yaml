@@ -142,11 +142,33 @@ rules:
     list: ordered
     key: name
     why: Firewall rules are tried in order.
-  - resource: /mgmt/tm/security/**
-    path: ["**/addresses", "**/ports", "**/fqdns", "**/geo", /daysOfWeek]
+  - resource: &lists [/mgmt/tm/security/**, /mgmt/tm/net/address-list/*, /mgmt/tm/net/port-list/*]
+    path: ["**/fqdns", "**/geo", "**/icmp"]
     list: set
-    key: name
+    key: {fields: [name], joined_by: listed-name}
+    why: The device returns these in its own order, and a bare value is an element of that name.
+  - resource: *lists
+    path: "**/addresses"
+    list: set
+    key: {fields: [name], joined_by: listed-address}
+    why: The device returns addresses in its own order and spelling, and a bare one is an element of that name.
+  - resource: *lists
+    path: "**/ports"
+    list: set
+    key: {fields: [name], joined_by: listed-port}
+    why: The device returns ports as numbers, in its own order, and a bare one is an element of that name.
+  - resource: /mgmt/tm/security/**
+    path: /daysOfWeek
+    list: set
     why: The device returns these in its own order.
+  - resource: /mgmt/tm/gtm/region/*
+    path: /regionMembers
+    key: {fields: [name], joined_by: listed-name}
+    why: The device returns these in its own order, and a bare value is an element of that name.
+  - resource: /mgmt/tm/gtm/topology/*
+    path: /name
+    comparison: listed-name
+    why: The device puts two spaces between the halves of a record's name.
   - resource: [/mgmt/tm/security/**, /mgmt/tm/gtm/server/*]
     path: "**/addresses[*]/name"
     comparison: [text, ip-network]

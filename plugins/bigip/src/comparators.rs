@@ -6,28 +6,29 @@ use serde_json::{Map, Value};
 use sha_crypt::{PasswordVerifier, ShaCrypt, password_hash};
 use trueup_sdk::{Answer, Error, Field, Result};
 
+use crate::catalog::Place;
 use crate::element::{self, is_on, is_set};
 use crate::scope::{Scope, is_unset};
-use crate::syntax::monitor::MonitorRule;
+use crate::syntax::monitor::{self, MonitorRule};
 
 type Comparator = fn(&Field, &Scope) -> Result<Answer>;
 
 /// Each is asked only about a field in which the rules find a difference.
-pub(crate) const COMPARATORS: [(&str, Comparator); 8] = [
+pub(crate) const COMPARATORS: [(&str, Comparator); 10] = [
     ("asm-guard", |field, _| asm_guard(field)),
+    ("cipher-choice", |field, _| Ok(displacing(field, "ltm/profile/client-ssl"))),
     ("file-content", |field, _| Ok(file_content(field))),
     ("monitor-rule", |field, scope| Ok(monitor_rule(field, scope))),
     ("password-hash", |field, _| Ok(password_hash(field))),
     ("profiles", |field, scope| Ok(profiles(field, scope))),
-    ("route-way", |field, _| Ok(route_way(field))),
+    ("route-way", |field, _| Ok(displacing(field, "net/route"))),
     ("typed-reference", |field, scope| Ok(typed_reference(field, scope))),
+    ("user-defined", |field, _| Ok(user_defined(field))),
     ("word-set", |field, _| Ok(word_set(field))),
 ];
 
 /// Those that look at no other field.
 pub(crate) const LONE: [&str; 4] = ["monitor-rule", "profiles", "typed-reference", "word-set"];
-
-pub(crate) const ROUTE_WAYS: [&str; 4] = ["gw", "pool", "tmInterface", "blackhole"];
 
 /// That of SHA-256 crypt with no salt. Anything shorter has been masked.
 const SHORTEST_HASH: usize = 47;
@@ -110,10 +111,10 @@ fn profiles(field: &Field, scope: &Scope) -> Answer {
     if is_same { Answer::Same } else { Answer::Default }
 }
 
-/// A route has one way out, so a new one displaces the old, and the plan has to show that.
-fn route_way(field: &Field) -> Answer {
-    let is_displaced = |way: &&str| is_set(&field.have[way]) && field.want[way].is_null();
-    let displaced = ROUTE_WAYS.into_iter().find(is_displaced);
+/// Where fields exclude each other, a new one displaces the old, and the plan has to show that.
+fn displacing(field: &Field, collection: &str) -> Answer {
+    let is_displaced = |other: &&String| is_set(&field.have[other]) && field.want[other].is_null();
+    let displaced = Place::of(collection).excludes(&field.name).iter().find(is_displaced);
     let Some(old) = displaced.filter(|_| is_set(field.wanted())) else { return Answer::Default };
     let cleared = if field.have[old].is_boolean() { false.into() } else { "none".into() };
     let fields = [(field.name.clone(), field.wanted().clone()), (old.to_owned(), cleared)];
@@ -128,6 +129,13 @@ fn typed_reference(field: &Field, scope: &Scope) -> Answer {
         wanted_type == live_type && scope.own_path(name) == path
     });
     if is_same { Answer::Same } else { Answer::Default }
+}
+
+/// An external monitor's variables are written in one field, and read back under `apiRawValues`.
+fn user_defined(field: &Field) -> Answer {
+    let Some(wanted) = monitor::variables(field.wanted()) else { return Answer::Default };
+    let live = monitor::live_variables(&field.have);
+    if wanted == live { Answer::Same } else { Answer::Value(Value::from_iter(wanted)) }
 }
 
 fn word_set(field: &Field) -> Answer {

@@ -5,13 +5,15 @@ use serde_json::{Map, Value};
 
 use crate::element::is_set;
 
-/// An object against its parent. Of the values it holds only unset ones, so never a secret.
+/// An object against its parent. It holds none of the object's own values, and no secret.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Inheritance {
     /// Fields with the parent's value.
     same: Vec<String>,
     /// Fields that only the parent sets, each with the value that clears it.
     cleared: Map<String, Value>,
+    /// The parent's value of each field that the object sets otherwise.
+    overridden: Map<String, Value>,
     /// The same for each nested object.
     nested: Vec<(String, Inheritance)>,
 }
@@ -24,6 +26,10 @@ impl Inheritance {
             if field == "defaultsFrom" || field.ends_with("Reference") {
                 continue;
             }
+            // An encrypted secret starts with `$`.
+            if ours != theirs && !theirs.is_object() && !theirs.to_string().contains("\"$") {
+                found.overridden.insert(field.clone(), theirs.clone());
+            }
             if ours == theirs {
                 found.same.push(field.clone());
             } else if ours.is_object() {
@@ -35,6 +41,14 @@ impl Inheritance {
             }
         }
         found
+    }
+
+    pub(crate) fn parents_value(&self, field: &str) -> Option<&Value> {
+        self.overridden.get(field)
+    }
+
+    pub(crate) fn inside(&self, field: &str) -> Option<&Self> {
+        self.nested.iter().find(|(name, _)| name == field).map(|(_, inner)| inner)
     }
 
     /// Leaves what the object has to say for itself. The rest goes on following the parent.

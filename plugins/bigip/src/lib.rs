@@ -6,6 +6,7 @@
 mod catalog;
 mod comparators;
 mod element;
+mod facts;
 mod inheritance;
 mod local_file;
 mod normalisers;
@@ -15,14 +16,15 @@ mod prune;
 mod scope;
 mod session;
 mod steps;
-mod stock;
 mod syntax;
 mod tidy;
+mod tmsh;
 
 use serde_json::Value;
 use trueup_sdk::{
-    Address, Answer, BodyForm, Change, Declared, Description, Error, Export, Field, Host, Location,
-    Plugin, References, Result, Session, Setting, SettingType, Side, Steps, Target,
+    Address, Answer, BodyForm, Change, Configuration, Declared, Description, Error, Export, Field,
+    Host, Location, Outline, Plugin, References, Result, Session, Setting, SettingType, Side,
+    Steps, Target, Write,
 };
 
 use crate::comparators::{COMPARATORS, LONE};
@@ -55,6 +57,11 @@ impl Plugin for BigIp {
         description.options = vec![Setting::optional(local_file::OPTION, SettingType::Path)];
         description.readers = 4;
         description.writes_together = true;
+        description.bulk_reads_are_exact = true;
+        description.removes_to_defaults = true;
+        description.has_pairs = true;
+        description.reads_configurations = true;
+        description.trials = include_str!("../trials.yaml").into();
         description
     }
 
@@ -66,6 +73,7 @@ impl Plugin for BigIp {
         let mut location = Location::new(&object.uri());
         location.parents = object.parents();
         location.tier = object.tier;
+        location.generated_rules = Some(object.type_name());
         // ASM has an API of its own, whose lists show less than its objects.
         let is_listed_whole = !object.name.is_empty() && !object.collection.starts_with("asm/");
         location.collection = is_listed_whole.then(|| object.collection.clone());
@@ -86,6 +94,27 @@ impl Plugin for BigIp {
 
     fn steps(&self, change: &Change) -> Result<Steps> {
         steps::plan(change)
+    }
+
+    fn generated_rules(&self, name: &str) -> Result<String> {
+        Ok(facts::rule_file(name))
+    }
+
+    fn outline(&self, name: &str) -> Option<Outline> {
+        // ASM's objects are not those of tmsh, and their names may well hold hyphens.
+        (!name.starts_with("asm/")).then(|| facts::outline(name))
+    }
+
+    fn remarks_on(&self, writes: &[Write]) -> Vec<String> {
+        session::describe_split(writes)
+    }
+
+    fn read_configuration(&self, text: &str) -> Result<Configuration> {
+        Ok(tmsh::read(text))
+    }
+
+    fn commands(&self, write: &Write) -> Result<Vec<String>> {
+        write.requests.iter().map(tmsh::command).collect()
     }
 
     fn references(&self, location: &Location, have: &Value) -> Result<References> {
@@ -137,6 +166,31 @@ impl Plugin for BigIp {
             element::is_field_of(list.unwrap_or(field), subcollection)
                 && !if list.is_some() { &value["items"] } else { value }.is_null()
         };
-        outer.config.as_object()?.keys().find(is_listed).map(|field| format!("/{field}"))
+        let field = outer.config.as_object()?.keys().find(is_listed)?;
+        if inner.must_exist && !sets_the_same(outer, field, inner) {
+            return None;
+        }
+        Some(format!("/{field}"))
+    }
+}
+
+/// Whether a list's element gives a field that a resource for just that element gives too. If not,
+/// one that only updates it, such as a drain, can stand beside the list.
+fn sets_the_same(outer: &Declared, list: &str, inner: &Declared) -> bool {
+    let Ok(object) = Object::parse(&inner.location.uri) else { return true };
+    let scope = Scope::from_context(&outer.location.context);
+    let path = |name: &str| normalisers::member_path(name, &scope);
+    let is_it = |element: &&Value| {
+        element::name(element).is_some_and(|it| path(&it) == path(object.own_name()))
+    };
+    let elements = element::list(&outer.config, list.strip_suffix("Reference").unwrap_or(list));
+    let mut fields = inner.config.as_object().into_iter().flatten().map(|(field, _)| field);
+    match elements.iter().find(is_it) {
+        Some(element) => {
+            object.inside.len() > 1
+                || fields.any(|field| field != "name" && !element[field].is_null())
+        }
+        // The list would remove it.
+        None => true,
     }
 }

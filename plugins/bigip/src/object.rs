@@ -4,9 +4,10 @@ use std::net::IpAddr;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::{Map, Value};
+use trueup_sdk::catalogue::{Naming, Type};
 use trueup_sdk::{Error, Result};
 
-use crate::catalog::{self, Collection, Naming, UNLISTED_TIER};
+use crate::catalog::{self, Place, USUAL_TIER};
 use crate::scope::{COMMON, Scope};
 use crate::syntax::address;
 
@@ -48,15 +49,18 @@ impl Object {
             return Err(invalid("a name in the uri is empty"));
         }
 
-        let Collection { length, naming, tier } =
-            catalog::find(&segments).unwrap_or_else(|| unlisted(&segments));
+        let (length, naming, tier) = match catalog::find(&segments) {
+            Some((length, facts)) => (length, facts.naming, facts.tier.unwrap_or(USUAL_TIER)),
+            None => (unlisted_length(&segments), Naming::Bare, USUAL_TIER),
+        };
         let collection: Vec<_> = segments[..length].iter().map(|it| encode(it)).collect();
         let (name, rest) = match (naming, &segments[length..]) {
             (Naming::Singleton, rest) => (String::new(), rest),
             (Naming::Partitioned, [name, rest @ ..]) => {
                 (Scope::new(COMMON).own_path(&full_path(name)), rest)
             }
-            (Naming::Global, [name, rest @ ..]) => (full_path(name), rest),
+            // The device puts two spaces between the halves of a topology record's name.
+            (_, [name, rest @ ..]) => (full_path(name).replace("  ", " "), rest),
             (_, []) => return Err(invalid("the uri names a collection, not an object")),
         };
         let (pairs, []) = rest.as_chunks() else {
@@ -138,9 +142,28 @@ impl Object {
         self.collection == "ltm/policy" && self.inside.len() == 2
     }
 
-    /// Its collection followed by its subcollections, such as `ltm/pool/members`.
-    pub(crate) fn type_path(&self) -> String {
-        self.inside.iter().fold(self.collection.clone(), |path, (part, _)| format!("{path}/{part}"))
+    /// Its collection followed by its subcollections, such as `ltm/pool members`.
+    pub(crate) fn type_name(&self) -> String {
+        self.inside.iter().fold(self.collection.clone(), |path, (part, _)| format!("{path} {part}"))
+    }
+
+    /// What the catalogue says of its outermost object's type.
+    pub(crate) fn facts(&self) -> &'static Type {
+        catalog::type_of(&self.collection)
+    }
+
+    /// What the catalogue says of its own fields.
+    pub(crate) fn place(&self) -> Place {
+        let inside =
+            |place: Place, (part, _): &(String, String)| place.inside(&catalog::camel_case(part));
+        self.inside.iter().fold(Place::of(&self.collection), inside)
+    }
+
+    /// Its name, if it lies directly in /Common.
+    pub(crate) fn name_in_common(&self) -> Option<&str> {
+        self.name
+            .strip_prefix("/Common/")
+            .filter(|name| self.inside.is_empty() && !name.contains('/'))
     }
 
     /// The URIs of its partition, its folders and the objects that hold it.
@@ -154,7 +177,11 @@ impl Object {
 
     /// The fields that name it in a POST.
     pub(crate) fn identity(&self) -> Map<String, Value> {
-        let (folder, name) = split_leaf(self.own_name());
+        let own = self.own_name();
+        // A topology record's name has slashes, and so has the path of a GTM virtual server.
+        let is_whole =
+            !own.starts_with('/') || self.collection.starts_with("gtm/") && !self.inside.is_empty();
+        let (folder, name) = if is_whole { ("", own) } else { split_leaf(own) };
         let folder = folder.trim_start_matches('/');
         let (partition, sub_path) = folder.split_once('/').unwrap_or((folder, ""));
         let fields = [("name", name), ("partition", partition), ("subPath", sub_path)];
@@ -173,10 +200,9 @@ pub(crate) fn split_leaf(path: &str) -> (&str, &str) {
 }
 
 /// Without the catalog, an object's name is the first segment with a partition, or else the last.
-fn unlisted(segments: &[String]) -> Collection {
+fn unlisted_length(segments: &[String]) -> usize {
     let named = segments.iter().position(|segment| segment.starts_with('~'));
-    let length = named.unwrap_or(segments.len().saturating_sub(1));
-    Collection { length, naming: Naming::Global, tier: UNLISTED_TIER }
+    named.unwrap_or(segments.len().saturating_sub(1))
 }
 
 /// A kind puts a partition before each name. If the name is a full path, its own partition wins.

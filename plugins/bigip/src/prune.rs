@@ -1,7 +1,7 @@
 //! What a prune has to know: how objects are called, and what a `keep` stands for.
 
 use serde_json::Value;
-use trueup_sdk::{Change, Error, Location, References, Result};
+use trueup_sdk::{Error, Location, References, Result};
 
 use crate::object::{Object, ROOT, encode, split_leaf};
 use crate::scope::Scope;
@@ -21,14 +21,14 @@ pub(crate) fn references(location: &Location, have: &Value) -> Result<References
     if CATCH_ALL_VLANS.iter().any(|start| location.id[ROOT.len()..].starts_with(start)) {
         references.unrelated_fields.extend(["vlans".into(), "vlansReference".into()]);
     }
-    let mut used = Change::deleting(location, have);
-    if let Some(fields) = used.have.as_object_mut() {
+    let mut used = have.clone();
+    if let Some(fields) = used.as_object_mut() {
         fields.retain(|field, _| {
             field == "partition" || !references.unrelated_fields.contains(field)
         });
     }
-    references.ids =
-        steps::references::ids(&used, &object, &Scope::from_context(&location.context));
+    let scope = Scope::from_context(&location.context);
+    references.ids.extend(steps::references::find(&used, &object, &scope).ids);
 
     references.names.push(split_leaf(object.own_name()).1.to_owned());
     let addresses = ADDRESS_FIELDS.iter().filter_map(|field| have[field].as_str());

@@ -4,24 +4,37 @@ use std::cell::RefCell;
 
 use serde::{Deserialize, Serialize};
 
+use crate::catalog::is_stock_name;
 use crate::inheritance::Inheritance;
-use crate::stock;
 
 pub(crate) const COMMON: &str = "Common";
 
 /// Travels as a location's `context`. Offline, only the partition is known.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Scope {
     pub partition: String,
     /// What an address without a suffix is in.
+    #[serde(skip_serializing_if = "is_usual")]
     pub route_domain: u16,
+    #[serde(skip_serializing_if = "is_usual")]
     pub is_standby: bool,
+    /// The target is both units of a pair.
+    #[serde(skip_serializing_if = "is_usual")]
+    pub is_pair: bool,
     /// The object is or belongs to a policy that predates drafts.
+    #[serde(skip_serializing_if = "is_usual")]
     pub is_legacy_policy: bool,
     /// A virtual server's `ipProtocol`, which decides the profile that the device adds.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub protocol: Option<String>,
     /// Read only for an object that may have to be described whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub inheritance: Option<Inheritance>,
+}
+
+fn is_usual<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Scope {
@@ -50,6 +63,8 @@ impl Scope {
 
     /// The path of `name`, taking a bare one to be in this partition.
     pub(crate) fn own_path(&self, name: &str) -> String {
+        // The device quotes a name that has spaces.
+        let name = name.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(name);
         if name.starts_with('/') {
             name.to_owned()
         } else {
@@ -59,7 +74,7 @@ impl Scope {
 
     /// The same, but a stock name falls back to /Common, as it does on the device.
     pub(crate) fn path(&self, name: &str) -> String {
-        if stock::is_name(name) { format!("/{COMMON}/{name}") } else { self.own_path(name) }
+        if is_stock_name(name) { format!("/{COMMON}/{name}") } else { self.own_path(name) }
     }
 
     pub(crate) fn refers_to(&self, name: &str, live: &str) -> bool {
@@ -68,7 +83,7 @@ impl Scope {
 
     /// `name` as it is written, so that the device cannot take a namesake in /Common for it.
     pub(crate) fn pinned(&self, name: &str) -> String {
-        if stock::is_name(name) { name.to_owned() } else { self.own_pinned(name) }
+        if is_stock_name(name) { name.to_owned() } else { self.own_pinned(name) }
     }
 
     /// The same for a type that has no stock objects.

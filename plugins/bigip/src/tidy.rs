@@ -1,75 +1,176 @@
 //! A live object as a person would write it, for an import or an undo file.
 
-use std::sync::LazyLock;
-
 use serde_json::{Map, Value};
-use trueup_sdk::{Export, Side};
+use trueup_sdk::{Export, Purpose, Side};
 
+use crate::catalog::{self, Place};
 use crate::element::{self, is_on};
 use crate::normalisers::availability;
 use crate::object::{Object, split_leaf};
+use crate::origin;
 use crate::scope::{COMMON, Scope};
-use crate::steps::body::{takes_names, unescaped};
+use crate::steps::body::unescaped;
 use crate::steps::policy;
+use crate::syntax::monitor;
 
 type Fields = Map<String, Value>;
 
-/// What a new object gets, by the places that share it. Null marks a field that only reports.
-static DEFAULTS: LazyLock<Fields> =
-    LazyLock::new(|| serde_json::from_str(include_str!("../defaults.json")).unwrap_or_default());
+/// What tells one file's content from another's.
+pub(crate) const FILE_MARKS: [&str; 3] = ["checksum", "subject", "expirationString"];
 
 pub(crate) fn tidy(export: &mut Export) {
     let Ok(object) = Object::parse(&export.location.uri) else { return };
     let Value::Object(fields) = &mut export.config else { return };
-    let is_whole = !export.is_partial;
+    let (is_whole, purpose) = (!export.is_partial, export.purpose);
+    let scope = Scope::from_context(&export.location.context);
     fields.retain(|field, _| !["name", "partition", "subPath"].contains(&&**field));
 
-    if object.collection.starts_with("sys/file/") {
-        fields.shift_remove("sourcePath");
-        if fields.shift_remove("checksum").is_some() || is_whole {
-            let omitted =
-                "The device never returns a file's content; give it as the `file` option.";
-            export.omitted.push(omitted.into());
-            if is_whole || fields.is_empty() {
-                export.config = Value::Null;
-            }
-        }
-        return;
+    let place = object.place();
+    if origin::is_per_unit(&object, fields.get("trafficGroup").and_then(Value::as_str)) {
+        export.unit_fields.push("*".into());
     }
-    let scope = Scope::from_context(&export.location.context);
-    if let Some(inheritance) = scope.inheritance.as_ref().filter(|_| is_whole) {
-        inheritance.keep_overrides(fields);
+    export
+        .unit_fields
+        .extend(place.fields.iter().filter(|(_, it)| it.per_unit).map(|(name, _)| name.clone()));
+    if scope.is_pair && purpose != Purpose::Undo {
+        if export.unit_fields.iter().any(|it| it == "*") {
+            export
+                .omitted
+                .push("it belongs to one unit, so import it from that unit's own target".into());
+            export.config = Value::Null;
+            return;
+        }
+        fields.retain(|field, _| !export.unit_fields.contains(field));
+    }
+    for name in ["session", "state", "disabled"] {
+        if place.has_any(&|place, field| field == name && place.fields[field].in_service) {
+            export.service_fields.push(name.into());
+        }
+    }
+
+    if object.collection.starts_with("sys/file/") {
+        return tidy_file(export);
+    }
+    if is_whole {
+        keep_what_is_its_own(fields, &object, &scope);
+    }
+    if let Some(raw) = fields.shift_remove("apiRawValues") {
+        let variables = monitor::live_variables(&serde_json::json!({"apiRawValues": raw}));
+        if !variables.is_empty() {
+            fields.insert("userDefined".into(), Value::from_iter(variables));
+        }
     }
     // Both show one setting, and the device refuses them together.
     if fields.contains_key("certKeyChain") {
-        fields.retain(|field, _| !["cert", "key", "chain", "passphrase"].contains(&&**field));
+        fields.retain(|field, _| !place.excludes("certKeyChain").contains(field));
     }
     if object.is_a("ltm/virtual") {
         settle_profiles(fields, &scope, is_whole);
     }
-    Tidier { object: &object, scope: &scope, is_whole }.fields(&object.type_path(), fields);
+    // The file says what sort of data it holds.
+    if object.is_a("ltm/data-group/external") {
+        fields.shift_remove("type");
+    }
+    Tidier { object: &object, scope: &scope, is_whole, purpose }.fields(
+        place,
+        own_list(&object),
+        fields,
+    );
+    if purpose == Purpose::Watch {
+        drop_what_the_device_chose(fields, &object);
+    }
+}
+
+fn own_list(object: &Object) -> &str {
+    object.inside.last().map_or("", |(subcollection, _)| subcollection)
+}
+
+/// The device never returns a file's content, but a change of it shows in the checksum.
+fn tidy_file(export: &mut Export) {
+    let Value::Object(fields) = &mut export.config else { return };
+    fields.shift_remove("sourcePath");
+    let mut omitted = "The device never returns a file's content; give it as the `file` option.";
+    match export.purpose {
+        Purpose::Watch => return fields.clear(),
+        Purpose::Import if fields.contains_key("checksum") => {
+            fields.retain(|field, _| FILE_MARKS.contains(&&**field) || field == "type");
+            omitted = "its content is only watched; to write it too, give it as the `file` option";
+        }
+        _ if export.is_partial && fields.shift_remove("checksum").is_none() => return,
+        _ if !export.is_partial || fields.is_empty() => export.config = Value::Null,
+        _ => {}
+    }
+    export.omitted.push(omitted.into());
+}
+
+/// Takes out what comes from a parent, or from the factory.
+fn keep_what_is_its_own(fields: &mut Fields, object: &Object, scope: &Scope) {
+    if let Some(inheritance) = &scope.inheritance {
+        inheritance.keep_overrides(fields);
+    }
+    let shipped =
+        object.name_in_common().and_then(|name| catalog::shipped(&object.collection, name));
+    for (field, usual) in shipped.iter().flatten() {
+        match (fields.get_mut(field), usual) {
+            (Some(Value::Object(inner)), Value::Object(usual)) => {
+                inner.retain(|field, live| {
+                    usual.get(field).is_none_or(|usual| origin::differs(usual, live))
+                });
+            }
+            (Some(live), _) if !origin::differs(usual, live) => drop(fields.shift_remove(field)),
+            _ => {}
+        }
+    }
+}
+
+/// What the device fills in where a create leaves it out, and has no default to go back to.
+fn drop_what_the_device_chose(fields: &mut Fields, object: &Object) {
+    let chosen: &[&str] = match &*object.collection {
+        "net/vlan" => &["tag"],
+        "net/route-domain" => &["id"],
+        "gtm/topology" => &["order"],
+        "ltm/policy" => &["controls", "requires", "ordinal"],
+        "ltm/snat-translation" | "ltm/virtual-address" => &["address", "mask", "trafficGroup"],
+        "ltm/virtual" => &["mask", "ipProtocol"],
+        _ => &["inheritCertkeychain", "inheritCaCertkeychain"],
+    };
+    fields.retain(|field, _| !chosen.contains(&&**field));
+    let parent = fields
+        .get("defaultsFrom")
+        .and_then(Value::as_str)
+        .and_then(|it| it.strip_prefix("/Common/"));
+    let is_root = |name| {
+        object
+            .facts()
+            .shipped
+            .get(name)
+            .is_some_and(|it| !it.get("defaultsFrom").is_some_and(element::is_set))
+    };
+    if parent.is_some_and(is_root) {
+        fields.shift_remove("defaultsFrom");
+    }
 }
 
 struct Tidier<'t> {
     object: &'t Object,
     scope: &'t Scope,
     is_whole: bool,
+    purpose: Purpose,
 }
 
 impl Tidier<'_> {
-    /// `place` is the type's path, followed by the names of the fields that lead here.
-    fn fields(&self, place: &str, fields: &mut Fields) {
+    /// `holder` is the field or list that holds these fields; empty at the top.
+    fn fields(&self, place: Place, holder: &str, fields: &mut Fields) {
         for (field, value) in fields.iter_mut() {
-            let inner = format!("{place}/{field}");
             match value {
-                Value::String(text) => *text = as_sent(place, field, text),
-                Value::Object(fields) => self.fields(&inner, fields),
-                Value::Array(elements) => self.list(&inner, field, elements),
+                Value::String(text) => *text = self.as_sent(holder, field, text),
+                Value::Object(fields) => self.fields(place.inside(field), field, fields),
+                Value::Array(elements) => self.list(place, field, elements),
                 _ => {}
             }
         }
         fields.retain(|_, value| !value.as_object().is_some_and(Map::is_empty));
-        if place.ends_with("/actions") || place.ends_with("/conditions") {
+        if matches!(holder, "actions" | "conditions") && self.object.collection == "ltm/policy" {
             policy::strip_padding(fields);
             if self.is_whole {
                 policy::strip_implied_flags(fields);
@@ -82,31 +183,39 @@ impl Tidier<'_> {
                 fields.shift_remove(field);
             }
         }
-        self.drop_defaults(place, fields);
+        if self.is_whole {
+            self.drop_defaults(place, holder, fields);
+        }
     }
 
-    fn drop_defaults(&self, place: &str, fields: &mut Fields) {
-        let known = DEFAULTS.iter().find(|(places, _)| places.split(' ').any(|it| it == place));
-        let Some((_, Value::Object(defaults))) = known else { return };
-        let kept = if place == "ltm/virtual" { doubtful_defaults(fields) } else { Vec::new() };
-        fields.retain(|field, value| match defaults.get(field) {
-            Some(Value::Null) => false,
-            default => !self.is_whole || default != Some(value) || kept.contains(&&**field),
+    fn drop_defaults(&self, place: Place, holder: &str, fields: &mut Fields) {
+        let is_virtual = holder.is_empty() && self.object.is_a("ltm/virtual");
+        let doubtful = if is_virtual { doubtful_defaults(fields) } else { Vec::new() };
+        fields.retain(|field, value| match doubtful.contains(&&**field) {
+            // Either word may be the device's own choice, so it is written down but is no stray.
+            true => self.purpose != Purpose::Watch,
+            false => place.default(field).is_none_or(|default| origin::differs(default, value)),
         });
+        if self.purpose == Purpose::Watch {
+            // These follow from a position in the list, or from what is attached.
+            let follows = ["ordinal", "order", "memberOrder", "tmDefault", "context"];
+            fields.retain(|field, _| holder.is_empty() || !follows.contains(&&**field));
+        }
     }
 
-    fn list(&self, place: &str, field: &str, elements: &mut [Value]) {
+    fn list(&self, place: Place, field: &str, elements: &mut [Value]) {
         let is_statements = matches!(field, "actions" | "conditions");
         let rank = |element: &Value| match field {
             _ if is_statements => element["name"].as_str()?.parse().ok(),
             _ => ["ordinal", "order", "memberOrder"].iter().find_map(|it| element[it].as_u64()),
         };
         elements.sort_by_key(rank);
+        let is_reference = place.takes_names(field) && !place.targets(field).is_empty();
         for (position, element) in (0..).zip(elements) {
             let is_in_place = is_statements && rank(element) == Some(position);
             let name = element::name(element).filter(|_| element["partition"].is_string());
             let Value::Object(fields) = element else { continue };
-            self.fields(place, fields);
+            self.fields(place.inside(field), field, fields);
             if is_in_place && self.is_whole {
                 fields.shift_remove("name");
             }
@@ -121,24 +230,25 @@ impl Tidier<'_> {
                 "address" => !value.as_str().is_some_and(is_node),
                 _ => true,
             });
-            if fields.len() == 1 && takes_names(field, self.object) {
+            if fields.len() == 1 && is_reference && self.purpose != Purpose::Watch {
                 *element = element["name"].take();
             }
         }
     }
-}
 
-/// Text that the device rewrote, as it would have been sent.
-fn as_sent(place: &str, field: &str, text: &str) -> String {
-    match field {
-        "session" | "state" if matches!(place, "ltm/node" | "ltm/pool/members") => {
-            availability(text, Side::Have).unwrap_or_default()
+    /// Text that the device rewrote, as it would have been sent.
+    fn as_sent(&self, holder: &str, field: &str, text: &str) -> String {
+        let collection = &*self.object.collection;
+        match (field, collection, holder) {
+            ("session" | "state", "ltm/node", "")
+            | ("session" | "state", "ltm/pool", "members") => {
+                availability(text, Side::Have).unwrap_or_default()
+            }
+            ("monitor", ..) => text.trim().to_owned(),
+            ("name" | "data", _, "records") | ("headerInsert", ..) => unescaped(text),
+            _ if field.ends_with("Pattern") && collection.starts_with("ltm/p") => unescaped(text),
+            _ => text.to_owned(),
         }
-        "monitor" => text.trim().to_owned(),
-        "name" | "data" if place.ends_with("/records") => unescaped(text),
-        _ if field == "headerInsert" => unescaped(text),
-        _ if field.ends_with("Pattern") && place.starts_with("ltm/p") => unescaped(text),
-        _ => text.to_owned(),
     }
 }
 

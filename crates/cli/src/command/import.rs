@@ -1,22 +1,58 @@
 //! `import`.
 
+use std::path::Path;
+
+use trueup_host::{Export, Manifest};
+
 use super::{Outcome, host, live_options};
 use crate::args::{Cli, Format, Import};
-use crate::exit::Status;
+use crate::exit::{Failure, Status};
 use crate::output;
 use crate::progress::Progress;
 
 pub(super) fn run(cli: &Cli, args: &Import) -> Outcome {
-    let manifest = host(cli, &cli.rules)?.read_manifest(&args.paths, &[&args.target])?;
-    let scopes: Vec<_> = args.uri.iter().map(String::as_str).collect();
-    let progress = Progress::new(cli.verbose);
-    let import = manifest.import(&args.target, &scopes, live_options(&progress));
-    progress.clear();
-    let import = import?;
+    let host = host(cli, &cli.rules)?;
+    let import = if let Some(plugin) = &args.plugin {
+        host.import_files(plugin, &args.from)?
+    } else {
+        let manifest = host.read_manifest(&args.paths, args.target.as_deref().as_slice())?;
+        if let Some(folder) = &args.out {
+            return into_folder(cli, args, &manifest, folder);
+        }
+        import(cli, args, &manifest, args.target.as_deref().unwrap_or_default())?
+    };
     output::notes(import.notes());
     match cli.format {
         Format::Text => output::text(&import.to_yaml())?,
         _ => output::json(&import)?,
     }
     Ok(if import.has_errors() { Status::Error } else { Status::InSync })
+}
+
+fn import(cli: &Cli, args: &Import, manifest: &Manifest, target: &str) -> Result<Export, Failure> {
+    let scopes: Vec<_> = args.uri.iter().map(String::as_str).collect();
+    let progress = Progress::new(cli.verbose);
+    let mut options = live_options(&progress);
+    options.adopt = args.adopt;
+    options.follow_references = args.follow;
+    let import = manifest.import(target, &scopes, options);
+    progress.clear();
+    Ok(import?)
+}
+
+/// A target that cannot be read keeps the file that it has.
+fn into_folder(cli: &Cli, args: &Import, manifest: &Manifest, folder: &Path) -> Outcome {
+    let mut status = Status::InSync;
+    for target in manifest.targets() {
+        let import = import(cli, args, manifest, target)?;
+        output::notes(import.notes());
+        match import.write_into(folder, target) {
+            Ok(file) => output::tell(&format!("Wrote {}.", file.display())),
+            Err(error) => {
+                output::failure(&error.into(), Format::Text);
+                status = Status::Error;
+            }
+        }
+    }
+    Ok(status)
 }

@@ -1,7 +1,10 @@
 //! The commands.
 
+mod check;
+mod compare;
 mod demo;
 mod import;
+mod inputs;
 mod rules;
 mod sim;
 mod sync;
@@ -11,8 +14,9 @@ use std::sync::Arc;
 
 use clap::CommandFactory;
 use serde_json::json;
-use trueup_host::{Host, Manifest, Options, Table};
+use trueup_host::{Host, Options, Table};
 
+use self::inputs::Needs;
 use crate::args::{Cli, Command, Format, Manifests, SchemaFile};
 use crate::exit::{Failure, Status};
 use crate::progress::Progress;
@@ -22,8 +26,13 @@ type Outcome = Result<Status, Failure>;
 
 pub(crate) fn run(cli: &Cli) -> Outcome {
     let format = cli.format;
-    if !matches!(format, Format::Text | Format::Json) && !matches!(cli.command, Command::Plan(_)) {
-        return Err(Failure::new("only `plan` has that format; use text or json"));
+    let has_format = match format {
+        Format::Text | Format::Json => true,
+        Format::Tmsh => matches!(cli.command, Command::Plan(_)),
+        _ => matches!(cli.command, Command::Plan(_) | Command::Compare(_)),
+    };
+    if !has_format {
+        return Err(Failure::new("this command does not have that format; use text or json"));
     }
     let host = || host(cli, &cli.rules);
     match &cli.command {
@@ -32,7 +41,10 @@ pub(crate) fn run(cli: &Cli) -> Outcome {
         Command::Plan(args) => sync::plan(cli, args),
         Command::Apply(args) => sync::apply(cli, args),
         Command::Import(args) => import::run(cli, args),
-        Command::Validate(args) => validate(&host()?, args, format),
+        Command::Compare(args) => compare::run(cli, args),
+        Command::Render(args) => render_manifest(host()?, args, format),
+        Command::Check(args) => check::run(cli, args),
+        Command::Validate(args) => validate(host()?, args, format),
         Command::Rules(args) => rules::run(cli, args),
         Command::Plugins => plugins(&host()?, format),
         Command::Schema { file } => schema(&host()?, *file),
@@ -57,18 +69,32 @@ fn host(cli: &Cli, rule_files: &[PathBuf]) -> Result<Host, Failure> {
     for path in &cli.plugin_path {
         if path.is_dir() { host.load_plugins(path) } else { host.load_plugin(path) }?;
     }
+    for path in &cli.var_file {
+        host.add_variables(path);
+    }
+    for (name, value) in &cli.var {
+        host.set_variable(name, value);
+    }
     let failures = rule_files.iter().filter_map(|path| host.add_rules(path).err());
     let problems: Vec<_> = failures.flat_map(|error| Failure::from(error).0).collect();
     if problems.is_empty() { Ok(host) } else { Err(Failure(problems)) }
 }
 
-fn read_manifest(host: &Host, args: &Manifests) -> Result<Manifest, Failure> {
-    let targets: Vec<_> = args.target.iter().map(String::as_str).collect();
-    Ok(host.read_manifest(&args.paths, &targets)?)
+fn render_manifest(mut host: Host, args: &Manifests, format: Format) -> Outcome {
+    let rendered = inputs::read(&mut host, args, Needs::NoSecrets)?.render()?;
+    match format {
+        Format::Text => output::text(&rendered.to_yaml())?,
+        _ => output::json(&rendered)?,
+    }
+    Ok(Status::InSync)
 }
 
-fn validate(host: &Host, args: &Manifests, format: Format) -> Outcome {
-    let manifest = read_manifest(host, args)?;
+fn validate(mut host: Host, args: &Manifests, format: Format) -> Outcome {
+    let manifest = inputs::read(&mut host, args, Needs::Everything)?;
+    let doubts: Vec<_> = manifest.check_fields()?.iter().map(ToString::to_string).collect();
+    for doubt in &doubts {
+        output::tell(&format!("warning: {doubt}"));
+    }
     let (targets, resources) = (manifest.targets().count(), manifest.resource_count());
     match format {
         Format::Text => {
@@ -77,9 +103,12 @@ fn validate(host: &Host, args: &Manifests, format: Format) -> Outcome {
             output::text(&format!("Valid: {resources} on {targets}.\n"))?;
         }
         _ => {
-            output::json(
-                &json!({"format": 1, "errors": [], "targets": targets, "resources": resources}),
-            )?;
+            let mut verdict =
+                json!({"format": 1, "errors": [], "targets": targets, "resources": resources});
+            if !doubts.is_empty() {
+                verdict["warnings"] = doubts.into();
+            }
+            output::json(&verdict)?;
         }
     }
     Ok(Status::InSync)

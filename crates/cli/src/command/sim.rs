@@ -19,6 +19,7 @@ pub(super) fn run(args: &Sim, format: Format) -> Outcome {
     options.port = args.port;
     options.log.clone_from(&args.log);
     options.latency = Duration::from_millis(args.latency_ms.into());
+    options.pair = args.pair;
     options.faults.clone_from(&args.fault);
 
     let stop = prompt::stop_on_signal();
@@ -29,6 +30,7 @@ pub(super) fn run(args: &Sim, format: Format) -> Outcome {
         std::thread::sleep(prompt::POLL);
         // Nobody asks for these here, and they would pile up.
         simulator.take_exchanges();
+        simulator.peer().map(Simulator::take_exchanges);
     }
     Ok(Status::InSync)
 }

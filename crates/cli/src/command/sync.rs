@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use trueup_host::{Host, Options, Report, SavedPlan};
 
-use super::{Outcome, host, live_options, read_manifest};
+use super::inputs::{self, Needs};
+use super::{Outcome, host, live_options};
 use crate::args::{Apply, Cli, Detail, Diff, Format, Plan, Scope};
 use crate::exit::{Failure, Status};
 use crate::progress::Progress;
@@ -28,14 +29,10 @@ pub(super) fn plan(cli: &Cli, args: &Plan) -> Outcome {
     if let Some(file) = &args.out {
         SavedPlan::check_destination(file)?;
     }
-    let host = host(cli, &cli.rules)?;
+    let mut host = host(cli, &cli.rules)?;
     let is_only_a_check = args.out.is_none() && !args.validate && !args.scope.rotate_secrets;
-    let manifest = if is_only_a_check {
-        let targets: Vec<_> = args.manifests.target.iter().map(String::as_str).collect();
-        host.read_manifest_to_check(&args.manifests.paths, &targets)?
-    } else {
-        read_manifest(&host, &args.manifests)?
-    };
+    let needs = if is_only_a_check { Needs::NoSecrets } else { Needs::Everything };
+    let manifest = inputs::read(&mut host, &args.manifests, needs)?;
     let progress = Progress::new(cli.verbose);
     let mut options = live_options(&progress);
     set_detail(&mut options, &args.detail);
@@ -50,6 +47,9 @@ pub(super) fn plan(cli: &Cli, args: &Plan) -> Outcome {
     progress.clear();
     let report = plan.report();
     output::report(report, cli.format, render::plan)?;
+    if cli.format == Format::Tmsh {
+        output::text(&render::commands(&plan.commands()?))?;
+    }
     if args.out.is_some() && report.has_errors() {
         output::tell("The plan is not saved, because it has errors.");
     } else if let Some(file) = &args.out {
@@ -64,8 +64,8 @@ pub(super) fn plan(cli: &Cli, args: &Plan) -> Outcome {
 }
 
 pub(super) fn apply(cli: &Cli, args: &Apply) -> Outcome {
-    let saved = saved_plan(args)?;
-    let host = host_with(
+    let saved = saved_plan(cli, args)?;
+    let mut host = host_with(
         cli,
         saved.iter().flat_map(SavedPlan::rule_files).collect(),
         args.learn.as_deref(),
@@ -80,9 +80,10 @@ pub(super) fn apply(cli: &Cli, args: &Apply) -> Outcome {
     let manifest = match &saved {
         Some(saved) => {
             saved.restore(&mut options);
+            saved.restore_inputs(&mut host);
             host.read_manifest(&saved.manifests(), &saved.targets())?
         }
-        None => read_manifest(&host, &args.manifests)?,
+        None => inputs::read(&mut host, &args.manifests, Needs::Everything)?,
     };
 
     let stop = Arc::clone(&options.stop);
@@ -135,14 +136,17 @@ const OFFER_TO_LEARN: &str = "The service stored something other than what it wa
     spelling these values, save the rules below and pass them with `--rules FILE`.\n\
     With `--learn FILE`, an apply records such rules itself.";
 
-fn saved_plan(args: &Apply) -> Result<Option<SavedPlan>, Failure> {
+fn saved_plan(cli: &Cli, args: &Apply) -> Result<Option<SavedPlan>, Failure> {
     let [path] = &args.manifests.paths[..] else { return Ok(None) };
     let saved = SavedPlan::read(path)?;
+    let selects = !args.manifests.target.is_empty() || !args.manifests.only.is_empty();
+    let sets_variables =
+        !cli.var.is_empty() || !cli.var_file.is_empty() || !args.manifests.parameters.is_empty();
     if saved.is_some()
-        && (args.scope.prune || args.scope.rotate_secrets || !args.manifests.target.is_empty())
+        && (args.scope.prune || args.scope.rotate_secrets || selects || sets_variables)
     {
         return Err(Failure::new(
-            "a saved plan is applied as it was reviewed; give --target, --prune and --rotate-secrets to `plan`",
+            "a saved plan is applied as it was reviewed; give --target, --only, --var, --prune and --rotate-secrets to `plan`",
         ));
     }
     Ok(saved)

@@ -23,12 +23,16 @@ pub(super) fn has_remarks(resource: &ResourceReport) -> bool {
     !resource.warnings.is_empty()
         || !resource.not_compared.is_empty()
         || !resource.learned.is_empty()
+        || !resource.remarks.is_empty()
         || explained(resource).next().is_some()
 }
 
 /// Everything but the changes.
 pub(super) fn remarks(page: &mut Page, indent: usize, resource: &ResourceReport) {
     resource.warnings.iter().for_each(|it| warning(page, indent, it));
+    for remark in &resource.remarks {
+        page.line(indent, &[(DIM, "# "), (DIM, remark)]);
+    }
     not_compared(page, indent, resource);
     for paths in resource.sends_secrets.chunks(MOST_LISTED) {
         let why = "> will be sent, as no note shows that it has been: ";
@@ -85,6 +89,8 @@ fn not_compared(page: &mut Page, indent: usize, resource: &ResourceReport) {
                 &[(DIM, &format!("? not compared ({reason}): ")), (PLAIN, &paths.join(", "))],
             );
         }
-        why.iter().for_each(|why| page.line(indent + DETAIL, &[(DIM, why)]));
+        for why in why.iter() {
+            page.line(indent + DETAIL, &[(DIM, why)]);
+        }
     }
 }

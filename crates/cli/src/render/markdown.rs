@@ -97,7 +97,8 @@ fn entries((at, target): (usize, &Target)) -> Vec<Entry> {
     let (failed, read): (Vec<&ResourceReport>, Vec<_>) =
         target.resources.iter().partition(|it| it.action == Action::Error);
     for (error, resources) in grouped(failed, |it| it.error.as_deref().unwrap_or_default()) {
-        let uris: Vec<_> = resources.iter().take(MOST_LISTED).map(|it| code(&it.uri)).collect();
+        let uris: Vec<_> =
+            resources.iter().take(MOST_LISTED).map(|it| code(&super::readable(&it.uri))).collect();
         let more = Some(resources.len() - uris.len()).filter(|it| *it > 0);
         let subject =
             uris.join(", ") + &more.map(|it| format!(" and {it} more")).unwrap_or_default();
@@ -105,7 +106,13 @@ fn entries((at, target): (usize, &Target)) -> Vec<Entry> {
         entries.push(entry(Urgency::Error, resources.len(), "error", subject, error));
     }
     for it in read.into_iter().filter(|it| it.action.is_write() || has_remarks(it)) {
-        entries.push(entry(Urgency::of(it), 1, word(it.action), code(&it.uri), diff(it)));
+        entries.push(entry(
+            Urgency::of(it),
+            1,
+            word(it.action),
+            code(&super::readable(&it.uri)),
+            diff(it),
+        ));
     }
     for task in &target.unfinished {
         entries.push(entry(Urgency::Update, 1, "finish", code(&task.message), String::new()));
@@ -124,7 +131,9 @@ fn diff(resource: &ResourceReport) -> String {
         let mut signed = |sign, text: &str| page.line(0, &[(PLAIN, sign), (PLAIN, text)]);
         if let Some(lines) = lines(change) {
             signed("@@ ", &format!("{} @@", label(change)));
-            lines.iter().for_each(|line| signed(look(line.tag).1, &line.text));
+            for line in lines.iter() {
+                signed(look(line.tag).1, &line.text);
+            }
         } else {
             for (tag, value) in sides(change) {
                 signed(look(tag).1, &format!("{}: {}", label(change), inline(value)));

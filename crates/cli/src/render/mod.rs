@@ -25,6 +25,19 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// One to a line. A script keeps its line breaks and tabs, which are part of it.
+pub(crate) fn commands(commands: &[String]) -> String {
+    let lines = commands.iter().flat_map(|command| command.split('\n'));
+    lines
+        .map(|line| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n")
+        .collect()
+}
+
+/// A URI as a person would type it.
+fn readable(uri: &str) -> String {
+    uri.replace("%3A", ":")
+}
+
 pub(crate) fn heading(text: &str) -> String {
     page::paint(page::HEADING, &format!("== {text}"))
 }

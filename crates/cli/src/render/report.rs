@@ -1,5 +1,7 @@
 //! A plan, or the result of an apply, target by target.
 
+use std::collections::HashMap;
+
 use anstyle::Style;
 use trueup_host::{Action, Outcome, Report, ResourceReport, Warning};
 
@@ -7,15 +9,17 @@ use super::details::{DETAIL, MOST_LISTED, details, has_remarks, warning};
 use super::page::{ADDED, BOLD, CHANGED, DIM, ERROR, PLAIN, Page, REMOVED, WARNING};
 use super::target::{Target, targets};
 use super::value::change;
-use super::{count, grouped, summary};
+use super::{count, grouped, readable, summary};
+
+/// This many like creates, or more, are folded into the first.
+const FOLDED_FROM: usize = 10;
 
 pub(crate) fn plan(report: &Report) -> String {
     let mut page = by_target(report, |page, indent, target| {
         let (shown, folded): (Vec<&ResourceReport>, Vec<_>) =
             target.resources.iter().partition(|it| it.action != Action::None || has_remarks(it));
-        for resource in shown.iter().filter(|resource| resource.action != Action::Error) {
-            planned(page, indent, resource);
-        }
+        let read = shown.iter().copied().filter(|resource| resource.action != Action::Error);
+        planned_all(page, indent, &Vec::from_iter(read));
         failures(page, indent, &shown);
         unmanaged(page, indent, &target.unmanaged);
         if !folded.is_empty() && folded.len() < report.resources.len() {
@@ -77,9 +81,56 @@ fn look(action: Action) -> (Style, &'static str, &'static str) {
     }
 }
 
+/// Many like creates are shown as the first, and the names of a few more.
+fn planned_all(page: &mut Page, indent: usize, resources: &[&ResourceReport]) {
+    let likenesses: Vec<_> = resources.iter().map(|resource| likeness(resource)).collect();
+    let mut alike = HashMap::<_, Vec<&str>>::new();
+    for (resource, likeness) in resources.iter().zip(&likenesses) {
+        if let Some(likeness) = likeness {
+            alike.entry(likeness).or_default().push(&resource.uri);
+        }
+    }
+    alike.retain(|_, uris| uris.len() >= FOLDED_FROM);
+    for (resource, likeness) in resources.iter().zip(&likenesses) {
+        match likeness.as_ref().and_then(|likeness| alike.get(likeness)) {
+            None => planned(page, indent, resource),
+            Some(uris) if uris[0] == resource.uri => {
+                planned(page, indent, resource);
+                let name = |uri: &&str| readable(split_name(uri).1);
+                let named: Vec<_> = uris[1..=MOST_LISTED].iter().map(name).collect();
+                let more = format!("+ and {} more like it: ", uris.len() - 1);
+                page.line(
+                    indent,
+                    &[
+                        (ADDED.bold(), &more),
+                        (PLAIN, &named.join(", ")),
+                        (DIM, ", ... (--explain shows each)"),
+                    ],
+                );
+                page.gap();
+            }
+            Some(_) => {}
+        }
+    }
+}
+
+/// The collection and the paths that a create sets. `None` for what is always shown by itself.
+fn likeness(resource: &ResourceReport) -> Option<(&str, Vec<&str>)> {
+    let is_routine = resource.action == Action::Create
+        && resource.warnings.is_empty()
+        && resource.same.is_none()
+        && resource.requests.is_none();
+    let paths = resource.changes.iter().filter_map(|change| change.path.split('[').next());
+    is_routine.then(|| (split_name(&resource.uri).0, paths.collect()))
+}
+
+fn split_name(uri: &str) -> (&str, &str) {
+    uri.split('?').next().unwrap_or(uri).rsplit_once(['/', '=']).unwrap_or(("", uri))
+}
+
 fn planned(page: &mut Page, indent: usize, resource: &ResourceReport) {
     let (style, word, _) = look(resource.action);
-    page.line(indent, &[(style.bold(), word), (PLAIN, &resource.uri)]);
+    page.line(indent, &[(style.bold(), word), (PLAIN, &readable(&resource.uri))]);
     details(page, indent + DETAIL, resource);
     page.gap();
 }
@@ -96,9 +147,9 @@ fn unmanaged(page: &mut Page, indent: usize, uris: &[&str]) {
 fn written(page: &mut Page, indent: usize, resource: &ResourceReport) {
     let (style, _, word) = look(resource.action);
     if resource.outcome != Some(Outcome::NotStuck) {
-        return page.line(indent, &[(style, word), (PLAIN, &resource.uri)]);
+        return page.line(indent, &[(style, word), (PLAIN, &readable(&resource.uri))]);
     }
-    page.line(indent, &[(WARNING.bold(), "! did not stick "), (PLAIN, &resource.uri)]);
+    page.line(indent, &[(WARNING.bold(), "! did not stick "), (PLAIN, &readable(&resource.uri))]);
     let of_the_whole =
         resource.warnings.iter().filter(|it| it.code == Warning::NOT_STUCK && it.path == "/");
     of_the_whole.for_each(|it| warning(page, indent + DETAIL, it));
@@ -118,7 +169,7 @@ fn failures(page: &mut Page, indent: usize, resources: &[&ResourceReport]) {
                 Some(_) => "x failed  ",
                 None => "x error  ",
             };
-            page.line(indent, &[(ERROR, word), (PLAIN, &resource.uri)]);
+            page.line(indent, &[(ERROR, word), (PLAIN, &readable(&resource.uri))]);
         }
         if resources.len() > MOST_LISTED {
             page.line(indent, &[(ERROR, &format!("x and {} more", resources.len() - MOST_LISTED))]);

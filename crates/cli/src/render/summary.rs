@@ -9,6 +9,9 @@ pub(super) const UNMANAGED: &str =
     "An unmanaged resource is in a claimed scope but not in the manifest. --prune deletes it.";
 
 pub(super) fn of_plan(report: &Report) -> String {
+    if report.is_comparison {
+        return of_comparison(report);
+    }
     let summary = report.summary();
     let writes = [
         (summary.create, "to create"),
@@ -34,6 +37,23 @@ pub(super) fn of_plan(report: &Report) -> String {
         format!("No changes: {} in sync.", count(summary.none, "resource"))
     };
     verdict + &learned(report)
+}
+
+fn of_comparison(report: &Report) -> String {
+    let (summary, doubts) = (report.summary(), sentence(&doubts(report)));
+    let counts = [
+        (summary.update, "changed"),
+        (summary.delete, "only on the left"),
+        (summary.create, "only on the right"),
+        (summary.none, "the same"),
+    ];
+    if report.has_changes() {
+        format!("They differ: {}.{doubts}", tally(counts.into_iter()))
+    } else if report.has_errors() {
+        format!("The comparison is incomplete.{doubts}")
+    } else {
+        format!("The same: {}.{doubts}", count(summary.none, "resource"))
+    }
 }
 
 pub(super) fn of_apply(report: &Report) -> String {
@@ -80,8 +100,13 @@ fn learned(report: &Report) -> String {
 fn doubts(report: &Report) -> Vec<String> {
     let summary = report.summary();
     let not_updatable = report.count_warnings(Warning::NOT_UPDATABLE);
-    let other_warnings =
-        summary.warnings - not_updatable - report.count_warnings(Warning::NOT_STUCK);
+    let out_of_service = report.count_warnings(Warning::OUT_OF_SERVICE);
+    let own_to_unit = report.count_warnings(Warning::OWN_TO_UNIT);
+    let other_warnings = summary.warnings
+        - not_updatable
+        - out_of_service
+        - own_to_unit
+        - report.count_warnings(Warning::NOT_STUCK);
     let not_compared = report.resources.iter().map(|resource| resource.not_compared.len()).sum();
     let failed_targets =
         grouped(report.notes.iter().filter(|note| note.is_error), |note| &note.target).len();
@@ -94,6 +119,20 @@ fn doubts(report: &Report) -> Vec<String> {
         (skipped, "write", if skipped == 1 { "was skipped" } else { "were skipped" }),
         (failed_targets, "target", "reported an error"),
         (not_updatable, "difference", "cannot be updated"),
+        (
+            out_of_service,
+            "setting",
+            if out_of_service == 1 {
+                "keeps something out of service"
+            } else {
+                "keep something out of service"
+            },
+        ),
+        (
+            own_to_unit,
+            "difference",
+            if own_to_unit == 1 { "is one unit's own" } else { "are one unit's own" },
+        ),
         (unmanaged, "resource", if unmanaged == 1 { "is unmanaged" } else { "are unmanaged" }),
         (not_compared, "value", "could not be compared"),
         (other_warnings, "warning", "to read"),

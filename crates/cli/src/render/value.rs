@@ -3,7 +3,7 @@
 use anstyle::Style;
 use serde_json::Value;
 use similar::{ChangeTag, TextDiff};
-use trueup_host::{Change, HIDDEN};
+use trueup_host::{Change, HIDDEN, PENDING};
 
 use super::page::{ADDED, CHANGED, DIM, PLAIN, Page, REMOVED};
 
@@ -31,6 +31,18 @@ pub(super) fn change(page: &mut Page, indent: usize, change: &Change) {
         (_, None) => look(ChangeTag::Delete),
         _ => (CHANGED, "~ "),
     };
+    // An element that goes is known by its key, so its settings would only be in the way.
+    let has_key = change
+        .path
+        .strip_suffix(']')
+        .and_then(|it| it.rsplit_once('['))
+        .is_some_and(|(_, key)| key.parse::<usize>().is_err());
+    if has_key
+        && change.want.is_none()
+        && change.have.as_ref().is_some_and(|it| it.is_object() && !fits_a_line(it))
+    {
+        return page.line(indent, &[(style, sign), (PLAIN, &change.path)]);
+    }
     let label = format!("{}:", label(change));
     let head = [(style, sign), (PLAIN, &*label), (PLAIN, " ")];
     let Some(lines) = lines(change) else {
@@ -80,7 +92,7 @@ pub(super) fn lines(change: &Change) -> Option<Vec<Line>> {
 /// JSON with a space after each separator, and names bare where they can be.
 pub(super) fn inline(value: &Value) -> String {
     match value {
-        Value::String(text) if text == HIDDEN => HIDDEN.into(),
+        Value::String(text) if text == HIDDEN || text == PENDING => text.clone(),
         Value::Array(elements) => {
             format!("[{}]", elements.iter().map(inline).collect::<Vec<_>>().join(", "))
         }

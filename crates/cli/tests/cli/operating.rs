@@ -208,7 +208,9 @@ fn nothing_is_written_if_the_undo_file_cannot_be() {
 #[test]
 fn unmanaged_resources_are_shown_and_pruned_only_on_request_and_under_the_limit() {
     let (folder, simulator) = Folder::with_simulator("bigip");
-    ["web", "kept-1", "stray1", "stray2"].into_iter().for_each(|name| add_pool(&simulator, name));
+    for name in ["web", "kept-1", "stray1", "stray2"] {
+        add_pool(&simulator, name);
+    }
     let manifest = format!(
         "scopes: [{{uri: {POOLS}, keep: ['*~kept-*']}}]\nresources: [{{uri: {WEB}, protect: true}}]"
     );

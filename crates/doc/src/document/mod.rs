@@ -3,6 +3,7 @@
 //! A document is its text plus one vector of 8-byte slots, in document order. Nothing is
 //! allocated per value, and a number keeps its spelling: `1.10` is not `1.1`.
 
+mod builder;
 pub(crate) mod encoding;
 mod json;
 mod node;
@@ -15,6 +16,7 @@ mod yaml;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+pub use builder::Builder;
 pub use node::Members;
 pub use node::{Node, Shape};
 pub use nodes::Nodes;
@@ -45,6 +47,8 @@ pub struct Doc {
     parents: Option<paths::Parents>,
     /// The limit that the value it was made from is past. Parts of that value may be left out.
     excess: Option<fn() -> Problem>,
+    /// What each of its problems also says, such as the loop's item that it was made for.
+    context: Option<Arc<str>>,
 }
 
 /// A scalar's text, or a container's place in the source and its number of descendants.
@@ -165,6 +169,7 @@ impl Doc {
     #[doc(hidden)]
     pub fn part(node: Node<'_>) -> Self {
         let (whole, mut part) = (node.doc(), Self::named(&node.doc().name));
+        part.context.clone_from(&whole.context);
         for index in node.index()..=node.index() + node.descendants() {
             let (slot, value) = (whole.slots[index], Node::new(whole, index));
             let slot =
@@ -186,6 +191,7 @@ impl Doc {
             replaced: Vec::new(),
             parents: None,
             excess: None,
+            context: None,
         }
     }
 

@@ -73,7 +73,10 @@ impl<'a> Node<'a> {
     }
 
     /// Moves a problem to this value's place in its file.
-    pub fn place(self, problem: Problem) -> Problem {
+    pub fn place(self, mut problem: Problem) -> Problem {
+        if let Some(context) = self.doc.context.as_ref().filter(|_| !problem.message.is_empty()) {
+            problem.message = format!("{} ({context})", problem.message);
+        }
         match &self.doc.parents {
             Some(parents) => problem.at(&parents.place(self), None),
             None => problem.at(&self.doc.name, self.doc.position(self.index())),

@@ -21,6 +21,11 @@ impl<'a> Nodes<'a> {
     }
 
     #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.indexes.is_empty()
+    }
+
+    #[inline]
     pub fn len(&self) -> usize {
         self.indexes.len()
     }

@@ -31,7 +31,7 @@ impl From<&Value> for Doc {
 }
 
 impl Doc {
-    fn append(&mut self, value: &Value, depth: usize) {
+    pub(super) fn append(&mut self, value: &Value, depth: usize) {
         if depth >= MAX_DEPTH && (value.is_array() || value.is_object()) {
             self.excess = Some(|| Problem::new(format!("the document has {TOO_DEEP}")));
         }
@@ -43,7 +43,9 @@ impl Doc {
             Value::String(text) => self.append_scalar(Shape::Text, text),
             Value::Array(elements) => {
                 let index = self.open(Shape::List, 0);
-                elements.iter().for_each(|element| self.append(element, depth + 1));
+                for element in elements.iter() {
+                    self.append(element, depth + 1);
+                }
                 self.close(index);
             }
             Value::Object(members) => {
@@ -57,7 +59,7 @@ impl Doc {
         }
     }
 
-    fn append_scalar(&mut self, shape: Shape, mut text: &str) {
+    pub(super) fn append_scalar(&mut self, shape: Shape, mut text: &str) {
         if self.text.len() + text.len() >= MAX_BYTES {
             self.excess = Some(too_large);
             text = "";

@@ -31,7 +31,9 @@ impl Walk<'_> {
                 let free =
                     pairs.unpaired_live().find(|free| self.are_equal(sides, other, *free, at));
                 if free.is_some() || !sides.wanted.at(wanted).is_container() {
-                    free.into_iter().for_each(|free| pairs.pair(other, free));
+                    if let Some(free) = free {
+                        pairs.pair(other, free);
+                    }
                     pairs.pair(wanted, taken);
                     break;
                 }

@@ -8,7 +8,7 @@ use super::key::ListKey;
 use super::marks::{Fate, Outcome};
 use super::named::NamedKeys;
 use super::pairing::Sides;
-use super::trail::{At, Element};
+use super::trail::{At, Element, Holders};
 use super::{Flow, Mode, Walk};
 use crate::custom::Side;
 use crate::doc::{Node, Nodes, Shape};
@@ -45,7 +45,7 @@ impl Walk<'_> {
     ) -> Flow {
         let named = &NamedKeys::default();
         let sides = Sides { wanted, live, named };
-        if at.place.forbids_a_member() && live.len() > 0 {
+        if at.place.forbids_a_member() && !live.is_empty() {
             return Err(
                 self.fail("it is a list, so `remove` names its elements as [key]".into(), at)
             );
@@ -66,11 +66,8 @@ impl Walk<'_> {
             }
             let at = at.element(element(want, Side::Want, position), named, self.scalars);
             match pairs.partner(position) {
-                Some(live) if key.is_some_and(|key| key.is_bare(want)) => {
-                    if let Some(marks) = &mut self.marks {
-                        marks.set_partner(want, Some(sides.live.at(live)));
-                        marks.set_outcome(want, Outcome::Live);
-                    }
+                Some(live) if let Some(key) = key.filter(|key| key.is_bare(want)) => {
+                    self.bare(want, sides.live.at(live), key, &at)?;
                 }
                 Some(live) => self.value(want, Some(sides.live.at(live)), &at)?,
                 None => self.added(want, &at)?,
@@ -94,6 +91,26 @@ impl Walk<'_> {
                 self.removal_path(&at)
             });
             self.mark_divisible(paths.collect(), at);
+        }
+        Ok(())
+    }
+
+    /// An element that is only named keeps its live settings, but for those that a rule removes.
+    fn bare(&mut self, want: Node<'_>, have: Node<'_>, key: &ListKey<'_>, at: &At<'_>) -> Flow {
+        if let Some(marks) = &mut self.marks {
+            marks.set_partner(want, Some(have));
+            marks.set_outcome(want, Outcome::Live);
+        }
+        if !at.place.may_remove() {
+            return Ok(());
+        }
+        let changes = self.changes;
+        for (name, value) in have.members().filter(|(name, _)| !key.has_settled(name)) {
+            let holders = Holders { want: None, have: Some(have) };
+            self.unmentioned_member(name, value, false, holders, at)?;
+        }
+        if self.changes > changes {
+            self.mark_have(have, Fate::Trimmed);
         }
         Ok(())
     }

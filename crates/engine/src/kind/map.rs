@@ -36,6 +36,14 @@ pub(super) fn uri(kind: &Kind, params: Node<'_>, form: &mut Form) -> String {
 }
 
 impl Kind {
+    /// Whether the URI takes a parameter of this name, and `params` do not give it.
+    #[doc(hidden)]
+    pub fn lacks_in_uri(&self, name: &str, params: Node<'_>) -> bool {
+        let is_missing =
+            |field: &Field| field.name == name && field.names().all(|it| params.get(it).is_none());
+        template_parts(&self.uri).any(|it| it.1 == Some(name)) && self.fields.iter().any(is_missing)
+    }
+
     /// The values of the secret parameters that go into the URI, where no rule can hide them.
     #[doc(hidden)]
     pub fn secrets_in_uri<'a>(&'a self, params: Node<'a>) -> impl Iterator<Item = &'a str> {
@@ -56,7 +64,9 @@ pub(super) fn body(fields: &[Field], params: Node<'_>, form: &mut Form) -> (Valu
     let deferred: Vec<_> = deferred.into_iter().map(|(placement, _)| placement).collect();
     let placements = Placements::new(&body, deferred.clone());
     // They are put again once the live lists are known, and any failure is reported then.
-    deferred.iter().for_each(|placement| drop(placement.put(&mut body)));
+    for placement in deferred.iter() {
+        drop(placement.put(&mut body));
+    }
     (body, placements)
 }
 
@@ -131,6 +141,15 @@ impl Field {
         written.or(self.default.as_ref().map(|default| default.root()))
     }
 
+    fn lone_required_field(&self) -> Option<&Self> {
+        let mut required =
+            self.fields.iter().filter(|field| field.is_required && field.choices.is_empty());
+        required.next().filter(|_| {
+            self.value_type == Type::List
+                && self.fields.iter().filter(|it| it.is_required).count() == 1
+        })
+    }
+
     fn missing_from(&self, params: Node<'_>) -> Problem {
         params.problem(format!("the parameter `{}` is required", self.name)).help("add it")
     }
@@ -139,6 +158,8 @@ impl Field {
         let text = Some(node.text()).filter(|_| !node.is_container() && !node.is_null());
         let choice = self.choices.iter().find(|(choice, _)| Some(&**choice) == text);
         let (converted, expected) = match (value_type, node.shape()) {
+            // Its type is checked once it is known.
+            _ if text == Some(trueup_doc::PENDING) => return Some(node.to_value()),
             // As in Ansible, empty text is an empty list, and a lone value is a list of one.
             (Type::List, _) if text == Some("") => return Some(json!([])),
             (Type::List, _) | (Type::Any, Shape::List) => {
@@ -161,6 +182,13 @@ impl Field {
                     }
                 }
                 return Some(element);
+            }
+            // As in a `config`, a bare name stands for an object that has nothing else.
+            (Type::Any, Shape::Text | Shape::Number)
+                if let Some(field) = self.lone_required_field() =>
+            {
+                let named = crate::doc::Doc::from(&json!({&field.name: node.text()}));
+                return self.convert(named.root(), value_type, form);
             }
             (Type::Object, shape) => {
                 ((shape == Shape::Object).then(|| node.to_value()), "a mapping")

@@ -150,6 +150,15 @@ impl Rules {
         Ok(Self::of_resource(vec![pattern], facts, "It is in `remove`."))
     }
 
+    /// Many of those as one rule. The paths are those of findings.
+    #[doc(hidden)]
+    pub fn removing_all<'p>(paths: impl Iterator<Item = &'p str>) -> Result<Self, Problem> {
+        let fact = Fact::Unmentioned(Unmentioned::Forbid);
+        let facts = vec![Stated { fact, key: "remove", written: String::new() }];
+        let patterns = paths.map(Pattern::parse).collect::<Result<_, _>>()?;
+        Ok(Self::of_resource(patterns, facts, "It is not at its default, and all is managed."))
+    }
+
     /// Adds other rules to these.
     pub fn extend(&mut self, other: &Self) {
         self.0.extend(other.0.iter().cloned());

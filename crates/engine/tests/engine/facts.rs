@@ -153,7 +153,9 @@ fn where_unmentioned_values_are_removed_defaults_and_read_only_data_are_not() {
 
 fn removing(paths: &[&str]) -> Case {
     let mut case = rules("[{path: /l, key: name}, {path: /tags, names: insensitive}]");
-    paths.iter().for_each(|path| case.own_rules.extend(&Rules::removing(path).unwrap()));
+    for path in paths.iter() {
+        case.own_rules.extend(&Rules::removing(path).unwrap());
+    }
     case
 }
 

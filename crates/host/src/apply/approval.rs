@@ -2,8 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use serde_json::Value;
+use trueup_doc::PENDING;
+
 use crate::manifest::{Entry, TargetId};
-use crate::plan::{Intent, Step, arrivals, new_element};
+use crate::plan::{Change, Intent, Step, arrivals, has_pending, new_element};
 
 /// What this run's writes may have brought into being, besides their own resources: a pool makes
 /// its members' nodes, and a new parent its default children. Each set holds origins and ids.
@@ -35,6 +38,7 @@ impl<'s> SideEffects<'s> {
 /// `may_be_own` says that this run may have created the resource in passing.
 pub(super) fn unapproved(approved: &Step, fresh: &Step, may_be_own: bool) -> Option<String> {
     let changes = &fresh.findings.changes;
+    let is_pending = approved.is_pending();
     let has_changed = |path: &str| format!("{path} has changed");
     match (&approved.intent, &fresh.intent) {
         (_, Intent::Keep) | (Intent::Create, Intent::Create) => None,
@@ -53,9 +57,45 @@ pub(super) fn unapproved(approved: &Step, fresh: &Step, may_be_own: bool) -> Opt
             let shown = approved.findings.changes.iter();
             let shown: HashMap<_, _> =
                 shown.map(|it| ((&it.path, it.want.is_some()), it)).collect();
-            let unshown =
-                changes.iter().find(|it| shown.get(&(&it.path, it.want.is_some())) != Some(it));
-            unshown.map(|it| has_changed(&it.path))
+            let open = approved.findings.changes.iter().filter(|_| is_pending);
+            let open: Vec<_> =
+                open.filter(|it| it.want.as_ref().is_some_and(has_pending)).collect();
+            let is_shown = |fresh: &&Change| {
+                shown.get(&(&fresh.path, fresh.want.is_some())) == Some(fresh)
+                    || open.iter().any(|open| leaves_room_for(open, fresh))
+            };
+            changes.iter().find(|it| !is_shown(it)).map(|it| has_changed(&it.path))
         }
+    }
+}
+
+/// Whether a change is what an approved one comes to, now that its pending values are known.
+fn leaves_room_for(open: &Change, fresh: &Change) -> bool {
+    let (Some(shown), path) = (&open.want, &open.path) else { return false };
+    if let Some((before, _)) = path.split_once(PENDING) {
+        // The element's own key was pending, so it may be any that is added or changed in its list.
+        let list = before.rsplit_once('[').map_or(before, |(list, _)| list);
+        return fresh.want.is_some()
+            && fresh.path.strip_prefix(list).is_some_and(|rest| rest.starts_with('['));
+    }
+    match fresh.path.strip_prefix(path) {
+        Some("") => {
+            open.have == fresh.have && fresh.want.as_ref().is_none_or(|want| fits(shown, want))
+        }
+        Some(rest) => shown == PENDING && rest.starts_with(['/', '[']),
+        None => false,
+    }
+}
+
+fn fits(shown: &Value, known: &Value) -> bool {
+    match (shown, known) {
+        (Value::Array(shown), Value::Array(known)) => {
+            shown.len() == known.len()
+                && shown.iter().zip(known).all(|(shown, known)| fits(shown, known))
+        }
+        (Value::Object(shown), Value::Object(known)) => known
+            .iter()
+            .all(|(name, known)| shown.get(name).is_some_and(|shown| fits(shown, known))),
+        _ => shown == PENDING || shown == known,
     }
 }

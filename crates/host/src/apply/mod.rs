@@ -47,6 +47,9 @@ pub(crate) fn apply(run: &Run<'_>, planned: &mut Planned) -> Vec<Note> {
             let step = &mut planned.steps[entry];
             step.state = progress.state;
             step.findings.lessons = progress.lessons;
+            if let Some(configs) = &mut step.findings.configs {
+                configs.read_back = progress.reply;
+            }
             if let Some(requests) = progress.requests {
                 step.findings.requests = requests;
             }

@@ -9,13 +9,21 @@ use super::write::Progress;
 use crate::Event;
 use crate::connect::Run;
 use crate::manifest::{Entry, EntryId};
-use crate::plan::{Assessment, Change, Depth, Intent, Lessons, State, Step, Steps, assess};
+use crate::plan::{Assessment, Change, Depth, Intent, Lessons, State, Step, Steps};
 
 /// The pauses before reading again what still differs. Some services lag behind their own writes.
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
 pub(super) fn read_back(run: &Run<'_>, steps: &Steps, progress: &mut BTreeMap<EntryId, Progress>) {
+    // Its successor's own read, just before that was created, has shown it to be gone.
+    for (entry, progress) in progress.iter_mut() {
+        let is_replaced =
+            steps[*entry].is_half_of_replacement && steps[*entry].intent == Intent::Delete;
+        if is_replaced && matches!(progress.state, State::Written) {
+            progress.state = State::Confirmed;
+        }
+    }
     let written = progress.iter().filter(|(_, it)| matches!(it.state, State::Written));
     let mut unconfirmed: Vec<_> = written.map(|(entry, _)| *entry).collect();
     let total = unconfirmed.len();
@@ -23,9 +31,7 @@ pub(super) fn read_back(run: &Run<'_>, steps: &Steps, progress: &mut BTreeMap<En
     while !unconfirmed.is_empty() {
         run.options.emit(Event::ReadingBack { done: total - unconfirmed.len(), total });
         let fresh = run.read_each(&unconfirmed, |entry, reading| {
-            let Entry { target, resource, .. } = &run.entries[entry];
-            let Assessment { step, unchecked, .. } =
-                assess(run.subject(*target, resource), &reading, Depth::ReadBack);
+            let Assessment { step, unchecked, .. } = run.assess(entry, &reading, Depth::ReadBack);
             (step, unchecked)
         });
         let time_left = |entry: EntryId| run.target_of(entry).settle_for.saturating_sub(waited);
@@ -67,6 +73,7 @@ fn note_as_sent(run: &Run<'_>, entry: EntryId, secrets: &[UncheckedSecret]) {
 
 fn record(progress: &mut Progress, planned: &Step, fresh: Step) {
     let findings = *fresh.findings;
+    progress.reply = findings.configs.map(|configs| configs.reply);
     progress.lessons = findings.lessons.since(&planned.findings.lessons);
     let not_at_all = |whole| State::NotStuck { values: Vec::new(), whole: Some(whole) };
     let in_part = |values| State::NotStuck { values, whole: None };

@@ -114,7 +114,15 @@ impl Schedule<'_> {
             let is_ready =
                 step.needs.iter().all(|need| self.has_succeeded(*need) || passed.contains(need));
             if step.is_due() {
-                if !is_ready || !ids.insert(&self.run.entries[entry].resource.location.id) {
+                // A live value is known only once its resource's write has been committed.
+                let mut reads = self.run.entries[entry].reads.iter();
+                let awaits_value = reads.any(|(_, read)| {
+                    self.planned.steps[*read].is_due() && !self.has_succeeded(*read)
+                });
+                if !is_ready
+                    || awaits_value
+                    || !ids.insert(&self.run.entries[entry].resource.location.id)
+                {
                     break;
                 }
                 batch.push(entry);

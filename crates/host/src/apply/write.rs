@@ -34,6 +34,8 @@ pub(super) struct Progress {
     pub requests: Option<Vec<Request>>,
     /// What reading back showed the service to make of the write.
     pub lessons: Lessons,
+    /// With `show_configs`: what was read back.
+    pub reply: Option<serde_json::Value>,
 }
 
 struct Writer<'w> {
@@ -149,12 +151,12 @@ impl Writer<'_> {
     fn refresh(&mut self, batch: &[EntryId]) -> Vec<(EntryId, Assessment)> {
         let run = self.run;
         let (mut due, mut refused) = (Vec::new(), None);
-        for (&entry, mut fresh) in batch.iter().zip(run.on_each(batch, |it| run.assess_afresh(it)))
-        {
+        for (&entry, mut fresh) in batch.iter().zip(run.assess_afresh(batch)) {
             if let Some(cause) = self.objection(entry, &fresh) {
                 self.skip(entry, cause);
                 refused = refused.or(Some(entry));
-            } else if fresh.write.is_some() {
+            } else if let Some(write) = &mut fresh.write {
+                write.follows = self.rollout.planned.follows(run, entry);
                 self.progress(entry).requests =
                     Some(std::mem::take(&mut fresh.step.findings.requests));
                 due.push((entry, fresh));
@@ -179,6 +181,9 @@ impl Writer<'_> {
             Intent::Unknown(error) => Some(Cause::Unreadable(error.clone())),
             _ if self.run.entries[entry].resource.lacks_secrets => Some(Cause::LacksSecrets),
             _ if self.is_held_delete(entry) => Some(Cause::DeleteAfterFailure),
+            _ if self.run.entries[entry].resource.later.is_some() && fresh.step.is_pending() => {
+                Some(Cause::Unreadable("a live value that it uses is still not known".into()))
+            }
             _ => {
                 let may_be_own = self.side_effects.may_include(&self.run.entries[entry]);
                 unapproved(&self.steps[entry], &fresh.step, may_be_own).map(Cause::Moved)
@@ -237,6 +242,7 @@ impl Writer<'_> {
     }
 
     fn succeed(&mut self, entry: EntryId) {
+        self.run.withdraw(entry);
         let is_own_doing = self.progress(entry).was_sent
             || self.steps[entry].intent == Intent::Create
                 && self.side_effects.may_include(&self.run.entries[entry]);

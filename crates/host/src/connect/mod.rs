@@ -1,5 +1,6 @@
 //! A run's sessions with its targets, and working on many resources at once.
 
+mod live;
 pub(crate) mod parallel;
 mod read;
 mod reminders;
@@ -50,6 +51,7 @@ pub(crate) struct Run<'m> {
     pub entries: PerEntry<Entry>,
     pub options: Options,
     pub sessions: PerTarget<Session<'m>>,
+    known: live::Known,
 }
 
 impl<'m> Run<'m> {
@@ -59,7 +61,13 @@ impl<'m> Run<'m> {
             .iter()
             .map(|it| Session::new(it, &options, &manifest.secrets))
             .collect();
-        Self { manifest, entries: manifest.entries.clone(), options, sessions }
+        Self {
+            manifest,
+            entries: manifest.entries.clone(),
+            options,
+            sessions,
+            known: live::Known::default(),
+        }
     }
 
     pub(crate) fn target(&self, target: TargetId) -> &Target {

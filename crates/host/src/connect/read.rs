@@ -44,6 +44,20 @@ impl Run<'_> {
         self.read_all(&resources, |at, reading| work(entries[at], reading))
     }
 
+    /// The same just before a write, when a bulk read is good enough only if it is exact.
+    pub(crate) fn read_each_afresh<R: Send>(
+        &self,
+        entries: &[EntryId],
+        work: impl Fn(EntryId, Result<Reading, String>) -> R + Sync,
+    ) -> Vec<R> {
+        if entries.iter().all(|it| self.target_of(*it).vendor.description().bulk_reads_are_exact) {
+            return self.read_each(entries, work);
+        }
+        self.on_each(entries, |entry| {
+            work(entry, self.read(self.entries[entry].target, &self.entries[entry].resource))
+        })
+    }
+
     /// Reads resources, in bulk where that pays, and hands each to `work` with its position. No
     /// document outlives that call, and the results keep their order.
     pub(crate) fn read_all<R: Send>(
@@ -89,6 +103,7 @@ impl Run<'_> {
         work: impl Fn(usize, Result<Reading, String>) -> R + Sync,
     ) -> Vec<R> {
         let readers = self.target(target).readers;
+        let is_exact = self.target(target).vendor.description().bulk_reads_are_exact;
         let in_bulk = parallel::map(&collections(resources), readers, |positions| {
             let mut results = BTreeMap::new();
             if !self.options.is_stopped()
@@ -96,7 +111,9 @@ impl Run<'_> {
             {
                 let read = |position: usize| ask(resources[positions[position]]);
                 connection.read_many(positions.len(), &read, &mut |position, live| {
-                    if let Some(&at) = positions.get(position) {
+                    if let Some(&at) =
+                        positions.get(position).filter(|_| is_exact || live.body.is_some())
+                    {
                         results.entry(at).or_insert_with(|| work(at, parse(live)));
                     }
                 });
@@ -108,7 +125,7 @@ impl Run<'_> {
             results[at] = Some(result);
         }
 
-        // Only its own read can show that a resource is absent.
+        // What a bulk read did not find may well exist.
         let left: Vec<_> = (0..results.len()).filter(|at| results[*at].is_none()).collect();
         let read = |at: &usize| work(*at, self.read_one(target, &ask(resources[*at])));
         let mut alone = parallel::map(&left, readers, read).into_iter();
@@ -131,6 +148,7 @@ fn request(resource: &Resource) -> Read {
     let mut read = Read::default();
     read.location = resource.location.clone();
     read.is_absent = resource.is_absent;
+    read.is_described = resource.manages_all || !resource.remove.is_empty();
     read.mentions = resource.mentions();
     read
 }

@@ -1,26 +1,32 @@
 //! A manifest's documents: parsed, substituted, and checked at the top level.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use trueup_doc::form::{self, Form, Fragment, named_members, one_or_many};
 use trueup_doc::{Doc, Node, Problem, Shape};
 
-use super::empty_names;
+use super::entries::{self, Renderer};
+use super::expression::{self, Scope};
 use super::placeholder::MARKER;
 use super::substitute::{Substitutions, VARIABLE_MARKER, Variables, substitute};
+use super::{empty_names, module};
 use crate::source;
 
-const FORMAT: u32 = 1;
-pub(crate) const KEYS: [&str; 6] =
-    ["format", "targets", "defaults", "resources", "scopes", "kinds"];
+const FORMAT: u32 = 2;
+pub(crate) const KEYS: [&str; 7] =
+    ["format", "vars", "targets", "defaults", "resources", "scopes", "kinds"];
 /// The key that tells a saved plan from a manifest.
 pub(crate) const SAVED_PLAN_MARKER: &str = "saved_plan";
 /// Top-level keys that start with this are free, as a place for YAML anchors.
 const EXTENSION_PREFIX: &str = "x-";
 /// The sections whose entries may use a target's variables.
 const PER_TARGET: [&str; 2] = ["resources", "scopes"];
+/// The sections that may use the manifest's own.
+const OF_TARGETS: [&str; 2] = ["targets", "defaults"];
 /// The keys of such an entry that name resources.
 const URI_KEYS: [&str; 2] = ["uri", "keep"];
 
@@ -33,6 +39,8 @@ pub(crate) struct Part {
     pub folder: PathBuf,
     /// Shared by all parts; `None` where nothing is substituted.
     substitutions: Option<Rc<Substitutions>>,
+    /// What stands for each of `OF_TARGETS` that has expressions.
+    computed: [OnceCell<Fragment>; 2],
 }
 
 /// `None` if a file cannot be parsed: what it defines is then unknown, and the other files
@@ -51,14 +59,20 @@ pub(crate) fn load(
     let mut parts = Vec::new();
     for (file, docs) in files.iter().zip(docs.into_iter().flatten()) {
         for doc in docs {
-            if doc.root().get(SAVED_PLAN_MARKER).is_none() {
+            let root = doc.root();
+            let other = if root.get(SAVED_PLAN_MARKER).is_some() {
+                root.problem("this is a saved plan, not a manifest")
+                    .help("give it to `apply` by itself")
+            } else if has_expressions(root) && root.get(module::MARKER).is_some() {
+                root.problem("this is a module, not a manifest")
+                    .help("call it from one, with `module`")
+            } else {
                 parts.push(Part::new(doc, file, is_selected, substitutions, form));
-            } else if paths.contains(&&**file) {
-                form.report(
-                    doc.root()
-                        .problem("this is a saved plan, not a manifest")
-                        .help("give it to `apply` by itself"),
-                );
+                continue;
+            };
+            // A folder of manifests may well hold both.
+            if paths.contains(&&**file) {
+                form.report(other);
             }
         }
     }
@@ -96,7 +110,12 @@ impl Part {
             substitutions,
             form,
         );
-        Self { root: doc.into(), folder, substitutions: Some(Rc::clone(substitutions)) }
+        Self {
+            root: doc.into(),
+            folder,
+            substitutions: Some(Rc::clone(substitutions)),
+            computed: Default::default(),
+        }
     }
 
     /// A document that a program made. Its text may come from anywhere, so nothing in it is
@@ -104,14 +123,50 @@ impl Part {
     pub(crate) fn literal(doc: Doc, form: &mut Form) -> Self {
         form.take(doc.check_limits());
         form.unique_keys(doc.root());
-        Self { root: doc.into(), folder: PathBuf::new(), substitutions: None }
+        Self {
+            root: doc.into(),
+            folder: PathBuf::new(),
+            substitutions: None,
+            computed: Default::default(),
+        }
     }
 
     pub(crate) fn uses_variables(&self, entry: Node<'_>) -> bool {
         self.substitutions.is_some() && uses_variables(entry)
     }
 
+    /// Whether an entry has to be [unfolded](entries::Unfolder).
+    pub(crate) fn is_computed(&self, entry: Node<'_>) -> bool {
+        is_computed(self.root.node(), entry)
+    }
+
+    /// Works out the expressions in its targets, with the manifest's variables.
+    pub(crate) fn compute_targets(
+        &self,
+        renderer: &Renderer,
+        scope: &Arc<Scope>,
+        is_selected: &dyn Fn(&str) -> bool,
+        form: &mut Form,
+    ) {
+        for (key, computed) in OF_TARGETS.into_iter().zip(&self.computed) {
+            let in_use = |name: &str| key != "targets" || is_selected(name);
+            if let Some(section) = self.section(key).filter(|it| self.is_computed_section(*it))
+                && let Some(section) = renderer.section((self, section), scope, &in_use, form)
+            {
+                computed.get_or_init(|| section);
+            }
+        }
+    }
+
+    fn is_computed_section(&self, section: Node<'_>) -> bool {
+        has_expressions(self.root.node()) && form::has_written_text(section, expression::MARKER)
+    }
+
     pub(crate) fn section(&self, key: &str) -> Option<Node<'_>> {
+        let position = OF_TARGETS.iter().position(|known| *known == key);
+        if let Some(computed) = position.and_then(|at| self.computed[at].get()) {
+            return Some(computed.node());
+        }
         self.root.node().get(key).filter(|section| section.shape() != Shape::Null)
     }
 
@@ -123,7 +178,8 @@ impl Part {
         form: &mut Form,
     ) -> Fragment {
         let mut doc = form::extract(entry);
-        if let Some(substitutions) = &self.substitutions {
+        let is_filled_in = !std::ptr::eq(entry.doc(), self.root.node().doc());
+        if let Some(substitutions) = self.substitutions.as_ref().filter(|_| !is_filled_in) {
             substitute_in(&mut doc, |it| vec![it], &self.folder, variables, substitutions, form);
         }
         doc.into()
@@ -133,8 +189,28 @@ impl Part {
         let root = self.root.node();
         let is_free = |name: &str| name.starts_with(EXTENSION_PREFIX);
         let fields = form.fields_and(root, "a manifest", &KEYS, is_free);
+        if let Some(vars) = root.get("vars").filter(|_| !has_expressions(root)) {
+            form.report(needs_format_2(vars, "vars"));
+        }
         fields.map(|fields| form.format(fields, FORMAT)).is_some()
     }
+}
+
+pub(crate) fn needs_format_2(node: Node<'_>, key: &str) -> Problem {
+    node.problem(format!("`{key}` needs format 2")).help("add `format: 2` at the top of this file")
+}
+
+fn has_expressions(root: Node<'_>) -> bool {
+    root.get("format").is_some_and(|format| format.text() == "2")
+}
+
+fn is_computed(root: Node<'_>, entry: Node<'_>) -> bool {
+    let has_computed_name =
+        |it: Node<'_>| it.members().any(|(name, _)| name.contains(expression::MARKER));
+    has_expressions(root)
+        && (entries::KEYS.iter().any(|key| entry.get(key).is_some())
+            || form::has_written_text(entry, expression::MARKER)
+            || entry.objects().any(has_computed_name))
 }
 
 /// Such an entry is substituted later, all in one go, so that nothing is substituted twice.
@@ -199,11 +275,18 @@ fn split(part: Node<'_>, wants_values: bool) -> Vec<Node<'_>> {
 /// What is substituted at once. A target that is not selected needs no credentials.
 fn in_use<'n>(root: Node<'n>, is_selected: &dyn Fn(&str) -> bool) -> Vec<Node<'n>> {
     let pick = |(name, section): (&str, Node<'n>)| match name {
+        "vars" => Vec::new(),
+        "targets" | "defaults"
+            if has_expressions(root) && form::has_written_text(section, expression::MARKER) =>
+        {
+            Vec::new()
+        }
         "targets" => {
             section.members().filter(|(name, _)| is_selected(name)).map(|(_, it)| it).collect()
         }
         _ if PER_TARGET.contains(&name) => section
             .elements()
+            .filter(|entry| !is_computed(root, *entry))
             .filter(|entry| !uses_variables(*entry) && may_be_selected(*entry, is_selected))
             .collect(),
         _ if name.starts_with(EXTENSION_PREFIX) => Vec::new(),

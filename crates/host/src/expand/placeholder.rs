@@ -75,6 +75,15 @@ fn needs_escape(after: &str) -> bool {
 
 /// Doubles the `$` of whatever would be read as a placeholder. Names are never substituted.
 pub(crate) fn escape_placeholders(value: &mut serde_json::Value) {
+    escape(value, &needs_escape);
+}
+
+/// The same for format 2, which has expressions too.
+pub(crate) fn escape_expressions(value: &mut serde_json::Value) {
+    escape(value, &|after| after.starts_with('{') || needs_escape(after));
+}
+
+fn escape(value: &mut serde_json::Value, needs_escape: &dyn Fn(&str) -> bool) {
     match value {
         serde_json::Value::String(text) if text.contains("${") => {
             let mut parts = text.split("${");
@@ -85,8 +94,12 @@ pub(crate) fn escape_placeholders(value: &mut serde_json::Value) {
             }
             *text = escaped;
         }
-        serde_json::Value::Array(elements) => elements.iter_mut().for_each(escape_placeholders),
-        serde_json::Value::Object(members) => members.values_mut().for_each(escape_placeholders),
+        serde_json::Value::Array(elements) => {
+            elements.iter_mut().for_each(|it| escape(it, needs_escape))
+        }
+        serde_json::Value::Object(members) => {
+            members.values_mut().for_each(|it| escape(it, needs_escape))
+        }
         _ => {}
     }
 }

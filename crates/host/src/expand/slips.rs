@@ -76,6 +76,11 @@ pub(crate) fn names_a_secret(variable: &str) -> bool {
         || name.rsplit_once('.').is_some_and(|(stem, _)| shapes::is_secret_name(stem))
 }
 
+/// Whether a variable's name and value both say that it is one.
+pub(crate) fn is_secret_variable(name: &str, value: &str) -> bool {
+    names_a_secret(name) && shapes::may_be_a_credential(value)
+}
+
 fn stands_as_credential(text: &str, variable: &str) -> bool {
     const SAMPLE: &str = "Sample0Value0";
     let text = text.replace(&hole_for("", variable), SAMPLE);

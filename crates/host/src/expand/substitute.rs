@@ -7,8 +7,6 @@ use std::path::Path;
 use trueup_doc::Problem;
 use trueup_doc::form::{decode_text, suggest};
 
-use trueup_engine::inspect::shapes;
-
 use super::{placeholder, slips};
 use crate::source;
 
@@ -17,7 +15,7 @@ pub(crate) const VARIABLE_MARKER: &str = "${var:";
 /// One target's `vars`.
 pub(crate) struct Variables {
     pub target: String,
-    pub values: HashMap<String, String>,
+    pub values: HashMap<String, serde_json::Value>,
 }
 
 /// What the substitutions of one manifest share.
@@ -26,13 +24,22 @@ pub(crate) struct Substitutions {
     allowance: Allowance,
     /// The values of the variables that are named like secrets.
     pub secrets: RefCell<Vec<String>>,
+    /// What a template says is secret, however ordinary it looks.
+    pub declared_secrets: RefCell<Vec<String>>,
     /// Whether a secret's variable may be missing.
     pub spares_secrets: bool,
+    /// Whether placeholders are plain text, as in a manifest that a program made.
+    pub is_off: bool,
 }
 
 impl Substitutions {
-    pub(crate) fn new(spares_secrets: bool) -> Self {
-        Self { spares_secrets, ..Self::default() }
+    pub(crate) fn new(spares_secrets: bool, is_off: bool) -> Self {
+        Self { spares_secrets, is_off, ..Self::default() }
+    }
+
+    /// Counts what an expression has made.
+    pub(super) fn spend(&self, bytes: usize) -> Result<(), Problem> {
+        if self.allowance.spend(bytes, &mut drop) { Ok(()) } else { Err(Allowance::exceeded()) }
     }
 }
 
@@ -48,11 +55,14 @@ impl Allowance {
         let Some(left) = self.0.get() else { return false };
         self.0.set(left.checked_sub(bytes).filter(|left| *left > 0));
         if self.is_spent() {
-            let limit = Self::BYTES >> 20;
-            let problem = Problem::new(format!("placeholders expand to over {limit} MiB in all"));
-            report(problem.help("repeat less, or choose fewer targets with --target"));
+            report(Self::exceeded());
         }
         !self.is_spent()
+    }
+
+    fn exceeded() -> Problem {
+        Problem::new(format!("placeholders expand to over {} MiB in all", Self::BYTES >> 20))
+            .help("repeat less, or choose fewer targets with --target")
     }
 
     fn is_spent(&self) -> bool {
@@ -91,7 +101,7 @@ pub(crate) fn substitute(
             _ => variable(name, variables),
         };
         let value = value.map_err(&mut report).ok()?;
-        if slips::names_a_secret(name) && shapes::may_be_a_credential(&value) {
+        if slips::is_secret_variable(name, &value) {
             secrets.borrow_mut().push(value.clone());
         }
         allowance.spend(value.len(), &mut report).then_some(value)
@@ -105,7 +115,7 @@ fn variable(name: &str, variables: Option<&Variables>) -> Result<String, Problem
         let problem = Problem::new("`${var:...}` works only in a manifest's resources and scopes");
         return Err(problem.help("write the value, or `$${var:` for the literal text"));
     };
-    values.get(name).cloned().ok_or_else(|| {
+    let value = values.get(name).ok_or_else(|| {
         let mut known: Vec<_> = values.keys().map(String::as_str).collect();
         known.sort_unstable();
         let help = if known.is_empty() {
@@ -114,7 +124,13 @@ fn variable(name: &str, variables: Option<&Variables>) -> Result<String, Problem
             suggest(name, known)
         };
         Problem::new(format!("the target `{target}` has no variable `{name}`")).help(help)
-    })
+    })?;
+    match value {
+        serde_json::Value::String(text) => Ok(text.clone()),
+        scalar if scalar.is_number() || scalar.is_boolean() => Ok(scalar.to_string()),
+        _ => Err(Problem::new(format!("the variable `{name}` is not text"))
+            .help(format!("add `format: 2`, and write `${{{{ {name} }}}}`"))),
+    }
 }
 
 fn environment(name: &str) -> Result<String, Problem> {

@@ -1,74 +1,56 @@
-//! What is live, as a manifest.
+//! What is live, or in a vendor's own file, as a manifest.
 
-use std::collections::HashSet;
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
-use trueup_doc::Problem;
-use trueup_doc::form::suggest;
-use trueup_sdk::{ErrorKind, Listed, Origin};
+use trueup_doc::Doc;
+use trueup_sdk::{Live, Origin, Purpose};
 
+use super::configuration::ConfigurationFile;
+use super::inventory::{Found, Inventory};
 use crate::connect::{Reading, Run};
-use crate::manifest::{Resource, Spec, TargetId};
-use crate::plan::describe;
-use crate::uri;
-use crate::{Error, Event, Export, Manifest, Note, Options};
+use crate::manifest::{Spec, locate};
+use crate::plan::{Subject, describe};
+use crate::secrets::Secrets;
+use crate::{Error, Event, Export, Host, Manifest, Note, Options};
 
 const TITLE: &str = "Imported by trueup. Read it together with the manifest that has its target.";
-
-/// A resource to import.
-struct Found {
-    resource: Resource,
-    origin: Origin,
-    /// The user asked for it by its own URI.
-    is_named: bool,
-}
 
 impl Manifest {
     /// Describes what is live on one target: each of `scopes` is a resource, a collection or a
     /// grouping such as a partition, and none at all is the whole target. This never writes.
     ///
-    /// It leaves out server fields, factory objects, known defaults and secrets.
+    /// It leaves out server fields, factory objects, known defaults and secrets. Each resource has
+    /// `manage: all`, so a plan still sees a default that changes.
     pub fn import(&self, target: &str, scopes: &[&str], options: Options) -> Result<Export, Error> {
-        let id = self.targets().position(|name| name == target).map(TargetId).ok_or_else(|| {
-            Problem::new(format!("there is no target `{target}`"))
-                .help(suggest(target, self.targets()))
-        })?;
-        let mut scopes: Vec<_> =
-            scopes.iter().map(|scope| uri::clean(scope).map(Some)).collect::<Result<_, _>>()?;
-        if scopes.is_empty() {
-            scopes.push(None);
-        }
+        let id = self.target_named(target)?;
         let run = Run::new(self, options);
         for entry in self.entries.iter().filter(|entry| entry.target == id) {
             run.subject(id, &entry.resource).trace_wanted_secrets();
         }
-
-        let (mut found, mut notes, mut ids) = (Vec::new(), Vec::new(), HashSet::new());
-        for scope in scopes {
-            match find(&run, id, scope.as_deref()) {
-                Ok(listed) => found.extend(
-                    listed.into_iter().filter(|it| ids.insert(it.resource.location.id.clone())),
-                ),
-                Err(error) => {
-                    let scope = scope.as_deref().unwrap_or("the whole target");
-                    notes.push(Note::error(run.target(id), format!("{scope}: {error}")));
-                }
-            }
-        }
+        let Inventory { mut found, mut notes } = Inventory::take(&run, id, scopes)?;
+        found.retain(|it| it.is_chosen);
 
         let (done, total) = (AtomicUsize::new(0), found.len());
         let wanted: Vec<_> = found.iter().map(|found| (id, &found.resource)).collect();
         let imported = run.read_all(&wanted, |at, reading| {
             run.options.emit(Event::Read { done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
-            import(&run, id, &found[at], reading)
+            let (Found { resource, is_named, .. }, Reading { have, live }) = (&found[at], reading?);
+            match have {
+                Some(have) => import(run.subject(id, resource), &have, &live),
+                None if *is_named => Err("it does not exist".into()),
+                None => Ok(Imported::default()),
+            }
         });
         let mut resources = Vec::new();
         for (Found { resource, .. }, imported) in found.iter().zip(imported) {
             let about = |message| format!("{}: {message}", resource.uri);
             match imported {
                 Ok(Imported { keys, omitted }) => {
-                    resources.extend(keys);
+                    resources.extend(
+                        keys.map(|keys| on_target(keys, (!self.has_one_target).then_some(target))),
+                    );
                     notes.extend(
                         omitted.into_iter().map(|it| Note::remark(run.target(id), about(it))),
                     );
@@ -80,31 +62,56 @@ impl Manifest {
     }
 }
 
-fn find(run: &Run<'_>, target: TargetId, scope: Option<&str>) -> Result<Vec<Found>, String> {
-    let make = |uri: &str| run.locate(target, Spec::present(uri));
-    let listed = match (run.connection(target)?.list(scope), scope) {
-        // A plugin that cannot list can still read one resource.
-        (Err(error), Some(uri)) if error.kind == ErrorKind::Unsupported => {
-            vec![Listed::new(uri, Origin::User)]
+impl Host {
+    /// Describes what files in a vendor's own configuration language hold, offline. A later file
+    /// beats an earlier one. Whatever no manifest can hold is named in the notes.
+    pub fn import_files(&self, plugin: &str, paths: &[impl AsRef<Path>]) -> Result<Export, Error> {
+        let (vendor, secrets, options) =
+            (self.registry.vendor(plugin)?, Secrets::default(), Options::default());
+        let file = ConfigurationFile::read(&vendor, paths)?;
+        let (mut resources, mut notes) = (Vec::new(), Vec::new());
+        for (name, configured) in &file.resources {
+            let imported = match &configured.obstacle {
+                _ if configured.is_implied => {
+                    let keys = (configured.origin != Origin::Factory)
+                        .then(|| json!({"uri": configured.uri}));
+                    Ok(Imported { keys, omitted: Vec::new() })
+                }
+                Some(obstacle) => {
+                    Ok(Imported { keys: None, omitted: vec![format!("left out: {obstacle}")] })
+                }
+                None => {
+                    locate(Spec::present(&configured.uri), &vendor, &secrets).and_then(|resource| {
+                        let (have, live) = ConfigurationFile::reading(configured, &vendor)?;
+                        let subject = Subject {
+                            vendor: &vendor,
+                            resource: &resource,
+                            options: &options,
+                            secrets: &secrets,
+                            sent: None,
+                        };
+                        import(subject, &have, &live)
+                    })
+                }
+            };
+            let mut note = |message: String, is_error| {
+                let message = secrets.hidden(&format!("{}: {message}", configured.uri));
+                notes.push(Note {
+                    target: format!("{name}:{}", configured.line),
+                    message,
+                    is_error,
+                });
+            };
+            match imported {
+                Ok(Imported { keys, omitted }) => {
+                    resources.extend(keys);
+                    omitted.into_iter().for_each(|message| note(message, false));
+                }
+                Err(error) => note(error, true),
+            }
         }
-        (listed, _) => listed?,
-    };
-    let named = scope.and_then(|scope| make(scope).ok()).map(|named| named.location.id);
-    let mut found = Vec::new();
-    for Listed { uri, origin, .. } in listed {
-        let resource = make(&uri)?;
-        let is_named = named.as_ref() == Some(&resource.location.id);
-        found.push(Found { resource, origin, is_named });
+        Ok(Export::new(TITLE, resources, notes))
     }
-    // A factory grouping that is named for the sake of what it holds is still left out.
-    let is_alone = found.len() == 1;
-    found.retain(|it| it.origin != Origin::Factory || it.is_named && is_alone);
-    if found.is_empty()
-        && let Some(scope) = scope
-    {
-        run.sessions[target].note(format!("{scope}: there is nothing to import"));
-    }
-    Ok(found)
 }
 
 #[derive(Default)]
@@ -115,35 +122,51 @@ struct Imported {
     omitted: Vec<String>,
 }
 
-fn import(
-    run: &Run<'_>,
-    target: TargetId,
-    found: &Found,
-    reading: Result<Reading, String>,
-) -> Result<Imported, String> {
-    let Found { resource, origin, is_named } = found;
-    if run.manifest.secrets.is_in(&resource.uri) {
+fn import(subject: Subject<'_>, have: &Doc, live: &Live) -> Result<Imported, String> {
+    let uri = &subject.resource.uri;
+    if subject.secrets.is_in(uri) {
         let omitted = vec!["left out, because its name is a secret".into()];
         return Ok(Imported { keys: None, omitted });
     }
-    let Reading { have, live } = reading?;
-    let Some(have) = have else {
-        return if *is_named { Err("it does not exist".into()) } else { Ok(Imported::default()) };
-    };
-    let described = describe::whole(run.subject(target, resource), &have, &live)?;
-    let omitted = described.omitted.iter().map(ToString::to_string).collect();
-    let is_empty = described.config == json!({});
-    if described.config.is_null() || is_empty && *origin == Origin::Settings && !is_named {
+    let mut described = describe::whole(subject, have, live, Purpose::Import)?;
+    let mut omitted: Vec<_> = described.omitted.iter().map(ToString::to_string).collect();
+    if described.config.is_null() {
         return Ok(Imported { keys: None, omitted });
     }
-
-    let mut keys = json!({});
-    if !run.manifest.has_one_target {
-        keys["target"] = json!(run.target(target).name);
+    if !described.service_fields.is_empty() {
+        release(&mut described.config, &described.service_fields, &mut omitted);
     }
-    keys["uri"] = json!(resource.uri);
-    if !is_empty {
+    let mut keys = json!({"uri": uri, "manage": "all"});
+    if described.config != json!({}) {
         keys["config"] = described.config;
     }
     Ok(Imported { keys: Some(keys), omitted })
+}
+
+/// Takes out what an operator has done for the time being, and says so.
+fn release(value: &mut Value, service_fields: &[String], sentences: &mut Vec<String>) {
+    if let Value::Object(members) = value {
+        let held: Vec<_> = service_fields
+            .iter()
+            .filter_map(|name| Some(format!("{name}: {}", members.shift_remove(name)?)))
+            .collect();
+        if !held.is_empty() {
+            let name = members.get("name").and_then(Value::as_str).unwrap_or("it");
+            sentences
+                .push(format!("{name} is out of service ({}), which is left out", held.join(", ")));
+        }
+        for member in members.values_mut() {
+            release(member, service_fields, sentences);
+        }
+    }
+    for element in value.as_array_mut().into_iter().flatten() {
+        release(element, service_fields, sentences);
+    }
+}
+
+fn on_target(mut keys: Value, target: Option<&str>) -> Value {
+    if let Some((keys, target)) = keys.as_object_mut().zip(target) {
+        keys.shift_insert(0, "target".into(), target.into());
+    }
+    keys
 }

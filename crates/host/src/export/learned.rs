@@ -61,7 +61,9 @@ impl Report {
 
 fn document(rules: &[Value]) -> String {
     let mut text = format!("format: 1\nrules:{}\n", if rules.is_empty() { " []" } else { "" });
-    rules.iter().for_each(|rule| yaml::element(&mut text, rule, 2));
+    for rule in rules.iter() {
+        yaml::element(&mut text, rule, 2);
+    }
     text
 }
 

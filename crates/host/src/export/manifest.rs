@@ -1,14 +1,16 @@
 //! A manifest that trueup made: an import, or an undo.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::expand::placeholder::escape_placeholders;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
+use serde::ser::SerializeMap;
 use serde_json::{Value, json};
 
 use super::file::replace_file;
 use super::yaml;
-use crate::{Error, Note, Problem};
+use crate::expand::placeholder::escape_placeholders;
+use crate::{Error, Note, Problem, source};
 
 /// A manifest of `resources`, to be read together with one that has the targets.
 ///
@@ -18,12 +20,64 @@ pub struct Export {
     title: &'static str,
     resources: Vec<Value>,
     notes: Vec<Note>,
+    /// Those of the templates in a rendered manifest.
+    outputs: Option<Value>,
+    is_read_again: bool,
 }
 
 impl Export {
-    pub(crate) fn new(title: &'static str, mut resources: Vec<Value>, notes: Vec<Note>) -> Self {
-        resources.iter_mut().for_each(escape_placeholders);
-        Self { title, resources, notes }
+    pub(crate) fn new(title: &'static str, resources: Vec<Value>, notes: Vec<Note>) -> Self {
+        Self { title, resources, notes, outputs: None, is_read_again: true }
+    }
+
+    /// For reading, so its text is not escaped.
+    pub(super) fn as_meant(title: &'static str, resources: Vec<Value>, outputs: Value) -> Self {
+        Self {
+            title,
+            resources,
+            notes: Vec::new(),
+            outputs: (outputs != json!({})).then_some(outputs),
+            is_read_again: false,
+        }
+    }
+
+    /// Writes a target's import as `TARGET.yaml` in a folder, and returns that path. It replaces only
+    /// an earlier import, and only with one that is complete.
+    pub fn write_into(&self, folder: impl AsRef<Path>, target: &str) -> Result<PathBuf, Error> {
+        const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+        let name = utf8_percent_encode(target, ESCAPED).to_string();
+        // A hidden file would not be read with the rest of the folder.
+        let name = name.strip_prefix('.').map_or(name.clone(), |rest| format!("%2E{rest}"));
+        let path = folder.as_ref().join(name + ".yaml");
+        let refuse = |why: &str| {
+            Problem::new(format!("not written, because {why}")).at(&source::name(&path), None)
+        };
+        if self.has_errors() {
+            return Err(refuse("the import is incomplete").into());
+        }
+        let mut first_line = String::new();
+        yaml::comment(&mut first_line, self.title, 0);
+        let is_import = |found: Vec<u8>| found.starts_with(first_line.as_bytes());
+        if source::has_content(&path) && !trueup_sdk::read_file(&path).is_ok_and(is_import) {
+            return Err(refuse("this file is not an import").help("choose another folder").into());
+        }
+        std::fs::create_dir_all(folder)
+            .map_err(|error| refuse(&format!("its folder cannot be made: {error}")))?;
+        self.write(&path).map(|()| path)
+    }
+
+    /// Its entries, without the escapes that a file needs.
+    pub(crate) fn resources(&self) -> &[Value] {
+        &self.resources
+    }
+
+    fn escaped(&self) -> impl Iterator<Item = Value> {
+        self.resources.iter().cloned().map(|mut resource| {
+            if self.is_read_again {
+                escape_placeholders(&mut resource);
+            }
+            resource
+        })
     }
 
     /// What the manifest does not hold, and why.
@@ -49,9 +103,9 @@ impl Export {
         } else {
             "format: 1\nresources:"
         });
-        for resource in &self.resources {
+        for resource in self.escaped() {
             out.push('\n');
-            yaml::element(&mut out, resource, 2);
+            yaml::element(&mut out, &resource, 2);
         }
         out
     }
@@ -71,6 +125,12 @@ impl Export {
 
 impl Serialize for Export {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        json!({"format": 1, "resources": self.resources}).serialize(serializer)
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("format", &1)?;
+        map.serialize_entry("resources", &Vec::from_iter(self.escaped()))?;
+        if let Some(outputs) = &self.outputs {
+            map.serialize_entry("outputs", outputs)?;
+        }
+        map.end()
     }
 }

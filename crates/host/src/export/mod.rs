@@ -1,11 +1,14 @@
 //! The files that trueup writes. None holds a secret, and each is written whole or not at all.
 
+pub(crate) mod configuration;
 mod confine;
 mod digests;
 mod file;
 mod import;
+pub(crate) mod inventory;
 mod learned;
 mod manifest;
+mod render;
 mod saved_plan;
 mod undo;
 mod yaml;

@@ -11,10 +11,10 @@ use trueup_engine::inspect::shapes::hide_credentials;
 use super::digests;
 use super::file::replace_file;
 use crate::expand::parts::SAVED_PLAN_MARKER as MARKER;
-use crate::manifest::Sources;
+use crate::expand::variables::Overrides;
 use crate::plan::arrivals;
 use crate::source;
-use crate::{Error, Options, Report};
+use crate::{Error, Host, Manifest, Options, Report};
 
 const FORMAT: u64 = 2;
 /// Values that moved are listed up to this many for one resource.
@@ -37,6 +37,9 @@ pub struct SavedPlan {
     /// Such a plan is never written.
     #[serde(skip)]
     has_errors: bool,
+    /// Nor is one that was given a secret on the command line.
+    #[serde(skip)]
+    holds_secret: bool,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -48,6 +51,11 @@ struct Inputs {
     targets: Vec<String>,
     prune: Option<usize>,
     rotate_secrets: bool,
+    #[serde(default, skip_serializing_if = "Overrides::is_empty")]
+    variables: Overrides,
+    /// The documents that the command line stood for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    added: Vec<Value>,
 }
 
 /// One write and all that it relies on. From format 2, bodies are saved as digests, since they
@@ -70,12 +78,12 @@ pub(crate) struct SavedWrite {
 
 impl SavedPlan {
     pub(crate) fn new(
-        sources: &Sources,
+        manifest: &Manifest,
         options: &Options,
         report: &Report,
         mut writes: Vec<SavedWrite>,
     ) -> Self {
-        let salt = digests::new_salt();
+        let (sources, salt) = (&manifest.sources, digests::new_salt());
         for write in &mut writes {
             write.reduce_to_digests(&salt);
         }
@@ -86,7 +94,12 @@ impl SavedPlan {
             targets: sources.targets.clone(),
             prune: options.prune,
             rotate_secrets: options.rotate_secrets,
+            variables: sources.variables.clone(),
+            added: sources.added.clone(),
         };
+        let mut typed = json!([inputs.variables.values, inputs.added]);
+        let as_typed = typed.clone();
+        manifest.secrets.hide_in(&mut typed);
         let mut unfinished: Vec<_> = report.unfinished.iter().map(|it| it.target.clone()).collect();
         unfinished.dedup();
         Self {
@@ -97,6 +110,7 @@ impl SavedPlan {
             salt,
             unfinished,
             has_errors: report.has_errors(),
+            holds_secret: typed != as_typed,
         }
     }
 
@@ -149,6 +163,14 @@ impl SavedPlan {
             let problem = Problem::new("the plan is not saved, because it has errors");
             return Err(problem.help("mend them, or leave their targets out with --target").into());
         }
+        if self.holds_secret {
+            let problem = Problem::new(
+                "the plan is not saved, because it would hold a secret from the command line",
+            );
+            return Err(problem
+                .help("give that in a file, or as `${env:NAME}` in a manifest")
+                .into());
+        }
         let text = crate::text::json(self)
             .map_err(|error| Problem::new(format!("cannot save the plan: {error}")))?;
         Ok(replace_file(path.as_ref(), &text, false)?)
@@ -173,6 +195,13 @@ impl SavedPlan {
     pub fn restore(&self, options: &mut Options) {
         options.prune = self.saved_plan.prune;
         options.rotate_secrets = self.saved_plan.rotate_secrets;
+    }
+
+    /// Gives a host the variables and the template that the plan was made with.
+    pub fn restore_inputs(&self, host: &mut Host) {
+        host.variables = self.saved_plan.variables.clone();
+        host.variables.files = self.resolve(&host.variables.files);
+        host.added.clone_from(&self.saved_plan.added);
     }
 
     /// In another checkout, such as a later CI job's, the paths start from the current folder.

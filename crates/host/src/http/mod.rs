@@ -25,6 +25,8 @@ const LONGEST_CONNECT: Duration = Duration::from_secs(15);
 #[derive(Clone)]
 pub(crate) struct Connection {
     pub url: Url,
+    /// The other units of a pair, which are trusted in the same way.
+    pub peers: Vec<Url>,
     pub trust: Trust,
     pub route: Route,
     pub timeout: Duration,
@@ -132,7 +134,7 @@ impl Http {
         let url = Url::parse(&format!("{prefix}{}", request.url))
             .map_err(|error| Error::new(format!("a request's URL is not valid: {error}")))?;
         let origin = url.origin().ascii_serialization();
-        if url.origin() != own && !request.may_leave_origin {
+        if !self.is_target(&url) && !request.may_leave_origin {
             return Err(Error::new(format!(
                 "refused to follow a link to {origin}, which is not the target"
             )));
@@ -143,6 +145,11 @@ impl Http {
             )));
         }
         Ok(url)
+    }
+
+    fn is_target(&self, url: &Url) -> bool {
+        let Connection { url: own, peers, .. } = &self.connection;
+        [own].into_iter().chain(peers).any(|unit| unit.origin() == url.origin())
     }
 
     fn client(&self, url: &Url) -> Result<Client> {
@@ -164,7 +171,7 @@ impl Http {
         if let Some(proxy) = route.proxy_for(url).map_err(Error::new)? {
             builder = builder.proxy(Proxy::https(proxy.clone()).map_err(|it| failed(&it))?);
         }
-        builder = match host(url).filter(|_| url.origin() == self.connection.url.origin()) {
+        builder = match host(url).filter(|_| self.is_target(url)) {
             Some(_) if trust.accepts_any => builder.tls_danger_accept_invalid_certs(true),
             target => builder
                 .tls_backend_preconfigured(tls::config(trust, target).map_err(|it| failed(&it))?),
@@ -180,6 +187,11 @@ impl Http {
             )
         } else if let Some(distrust) = Distrust::behind(error) {
             Error::new(format!("cannot connect to {origin}: {distrust}"))
+        } else if let Some(refusal) = tls::no_common_ground(error) {
+            Error::new(format!(
+                "cannot connect to {origin}: it shares no TLS version or cipher with trueup \
+                 ({refusal}); allow TLS 1.2 or later on it, with ECDHE and AES-GCM or ChaCha20"
+            ))
         } else if error.is_connect() {
             let message = match self.connection.route.proxy_for(url) {
                 Ok(Some(proxy)) => format!(
@@ -240,6 +252,7 @@ mod tests {
     fn a_plugins_request_stays_on_its_path_and_its_origin() {
         let http = Http::new(Connection {
             url: Url::parse("https://localhost:1").unwrap(),
+            peers: Vec::new(),
             trust: Trust::default(),
             route: Route::Direct,
             timeout: Duration::ZERO,

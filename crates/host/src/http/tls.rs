@@ -82,11 +82,32 @@ impl Distrust {
         {
             return other.0.downcast_ref();
         }
-        // The source of an I/O error skips the error that it wraps.
-        match error.downcast_ref::<std::io::Error>().and_then(std::io::Error::get_ref) {
-            Some(wrapped) => Self::behind(wrapped),
-            None => Self::behind(error.source()?),
-        }
+        Self::behind(inside(error)?)
+    }
+}
+
+/// The error behind this one that says that the two sides could agree on nothing.
+pub(super) fn no_common_ground<'e>(
+    error: &'e (dyn std::error::Error + 'static),
+) -> Option<&'e Error> {
+    use rustls::AlertDescription::{HandshakeFailure, InsufficientSecurity, ProtocolVersion};
+    if let Some(
+        found @ (Error::PeerIncompatible(_)
+        | Error::AlertReceived(HandshakeFailure | InsufficientSecurity | ProtocolVersion)),
+    ) = error.downcast_ref()
+    {
+        return Some(found);
+    }
+    no_common_ground(inside(error)?)
+}
+
+/// The source of an I/O error skips the error that it wraps.
+fn inside<'e>(
+    error: &'e (dyn std::error::Error + 'static),
+) -> Option<&'e (dyn std::error::Error + 'static)> {
+    match error.downcast_ref::<std::io::Error>().and_then(std::io::Error::get_ref) {
+        Some(wrapped) => Some(wrapped),
+        None => error.source(),
     }
 }
 

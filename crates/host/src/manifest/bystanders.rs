@@ -3,16 +3,18 @@
 //! Selecting a hub must not let it delete what a spoke manages or keeps. Such a target needs no
 //! credentials or variables, so it is read as far as it can be, and its mistakes are not reported.
 
-use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use trueup_doc::Node;
-use trueup_doc::form::Form;
-use trueup_engine::Kind;
+use trueup_doc::form::{Form, Fragment};
 
-use super::fleet::{Fleet, Member};
+use super::fleet::{Alone, Fleet, Member};
+use super::later::Kinds;
 use super::scope::Keep;
 use super::{Entry, PerEntry, Resource, Scope, TargetId, links, spec};
+use crate::expand;
+use crate::expand::entries::{Draft, Renderer, Unfolder};
 use crate::expand::parts::{Part, listed};
 use crate::secrets::Secrets;
 
@@ -32,7 +34,8 @@ pub(crate) struct Bystander {
 pub(super) fn read(
     parts: &[Part],
     fleet: &Fleet,
-    kinds: &HashMap<String, Option<Kind>>,
+    (renderer, global): (&Renderer, &Arc<expand::Scope>),
+    kinds: &Kinds,
     secrets: &Secrets,
 ) -> Vec<Bystander> {
     let mut bystanders = Vec::new();
@@ -51,32 +54,52 @@ pub(super) fn read(
         if bystander.origins.is_empty() {
             continue;
         }
-        let is_its_own = |(_, node): &&(&Part, Node<'_>)| fleet.is_meant_for(*node, id);
-        for (part, node) in resources.iter().filter(is_its_own) {
-            let source = fleet.instance_for_bystander(*node, part, &member);
-            let form = &mut Form::default();
-            let mut reader = spec::Reader { kinds, folder: &part.folder, secrets, form };
-            match reader.read(&source, member.vendor.as_deref()) {
-                Some(resource) if resource.is_absent => {}
-                Some(resource) if !has_placeholder(&resource.uri) => {
-                    bystander.resources.push(Arc::new(resource));
+        let alone = Alone { fleet, id, member: &member };
+        let mut unfolder = Unfolder::new(renderer, &alone, Arc::clone(global));
+        let mut mistakes = Form::default();
+        for (entries, is_scope) in [(&resources, false), (&scopes, true)] {
+            let mut add = |source: &Fragment, folder: &Path| match is_scope {
+                true => bystander.add_keep(source.node(), id, &member),
+                false => bystander.add_resource(source, folder, &member, kinds, secrets),
+            };
+            for (part, node) in entries {
+                if part.is_computed(*node) {
+                    let take =
+                        &mut |draft: Draft<'_>, _: &mut Form| add(&draft.source, draft.folder);
+                    unfolder.unfold(*node, &part.folder, take, &mut mistakes);
+                } else if fleet.is_meant_for(*node, id) {
+                    add(&fleet.instance_for_bystander(*node, part, &member), &part.folder);
                 }
-                _ => bystander.is_incomplete = true,
             }
         }
-        for (part, node) in scopes.iter().filter(is_its_own) {
-            bystander.add_keep(*node, part, (id, &member), fleet);
-        }
+        bystander.is_incomplete |= mistakes.count() > 0;
         bystanders.push(bystander);
     }
     bystanders
 }
 
 impl Bystander {
-    fn add_keep(&mut self, scope: Node<'_>, part: &Part, on: (TargetId, &Member), fleet: &Fleet) {
-        let (id, member) = on;
-        let source = fleet.instance_for_bystander(scope, part, member);
-        match Scope::read(source.node(), id, member.vendor.as_deref(), &mut Form::default()) {
+    fn add_resource(
+        &mut self,
+        source: &Fragment,
+        folder: &Path,
+        member: &Member,
+        kinds: &Kinds,
+        secrets: &Secrets,
+    ) {
+        let (settings, form) = (member.uri_settings(), &mut Form::default());
+        let mut reader = spec::Reader { kinds, folder, settings, secrets, form };
+        match reader.read(source, member.vendor.as_deref()) {
+            Some(resource) if resource.is_absent => {}
+            Some(resource) if !has_placeholder(&resource.uri) => {
+                self.resources.push(Arc::new(resource))
+            }
+            _ => self.is_incomplete = true,
+        }
+    }
+
+    fn add_keep(&mut self, scope: Node<'_>, id: TargetId, member: &Member) {
+        match Scope::read(scope, id, member.vendor.as_deref(), &mut Form::default()) {
             Some(scope) => {
                 self.is_incomplete |= scope.keep.iter().any(|it| has_placeholder(&it.written));
                 self.keep.extend(scope.keep);

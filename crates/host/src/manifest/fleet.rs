@@ -1,16 +1,21 @@
 //! All of a manifest's targets, and which of them an entry is meant for.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use reqwest::Url;
+use serde_json::{Map, Value};
 use trueup_doc::form::{Form, Fragment, one_or_many, suggest};
 use trueup_doc::{Glob, Node, Problem, Shape};
 
 use super::settings::Layers;
 use super::{PerTarget, Target, TargetId, target};
+use crate::expand::Scope;
+use crate::expand::entries::{Surroundings, Targets};
 use crate::expand::parts::{Definition, Part, definitions, may_be_selected};
 use crate::expand::substitute::Variables;
+use crate::expand::variables::Declared;
 use crate::secrets::Secrets;
 use crate::uri;
 use crate::vendor::{Registry, Vendor};
@@ -21,18 +26,37 @@ pub(super) struct Member {
     pub vendor: Option<Arc<Vendor>>,
     /// Only if it is selected.
     variables: Option<Variables>,
+    /// The same for expressions, once one needs it.
+    scope: OnceCell<Arc<Scope>>,
     /// Only if it is both.
     pub target: Option<Target>,
 }
 
 impl Member {
+    pub(super) fn uri_settings(&self) -> &Map<String, Value> {
+        static NONE: LazyLock<Map<String, Value>> = LazyLock::new(Map::new);
+        self.target.as_ref().map_or(&NONE, |target| &target.uri_settings)
+    }
+
+    fn surroundings(&self, declared: &Declared<'_>) -> Option<Surroundings<'_>> {
+        let (variables, vendor) = (self.variables.as_ref()?, self.vendor.as_ref()?);
+        let scope =
+            self.scope.get_or_init(|| declared.scope(Some((&self.name, &variables.values))));
+        Some(Surroundings {
+            scope: Arc::clone(scope),
+            variables,
+            vendor,
+            settings: self.uri_settings(),
+        })
+    }
+
     pub(super) fn is_left_out(&self) -> bool {
         self.vendor.is_some() && self.variables.is_none()
     }
 
     /// A `uri` may be a whole URL on this target, or on plain `localhost`, which is how a device
     /// links to itself. The message never quotes it, since it may hold a password.
-    fn check_origin(&self, uri: Node<'_>) -> Result<(), Problem> {
+    pub(super) fn check_origin(&self, uri: Node<'_>) -> Result<(), Problem> {
         let ((Some(origin), _), Some(target)) = (uri::split_origin(uri.text()), &self.target)
         else {
             return Ok(());
@@ -56,11 +80,13 @@ pub(super) struct Fleet<'p> {
     definitions: PerTarget<Definition<'p>>,
     defaults: Vec<Definition<'p>>,
     by_name: HashMap<String, TargetId>,
+    declared: &'p Declared<'p>,
 }
 
 impl<'p> Fleet<'p> {
     pub(super) fn read(
         parts: &'p [Part],
+        declared: &'p Declared<'p>,
         registry: &Registry,
         is_selected: &dyn Fn(&str) -> bool,
         secrets: &Secrets,
@@ -78,13 +104,15 @@ impl<'p> Fleet<'p> {
             definitions: definitions(parts, "targets", form).into_iter().collect(),
             defaults,
             by_name: HashMap::new(),
+            declared,
         };
         let mut origins = HashMap::new();
         for id in fleet.definitions.ids() {
             let Definition { name, value, .. } = fleet.definitions[id];
             let name = name.text().to_owned();
             let vendor = target::vendor(value, &format!("the target `{name}`"), registry, form);
-            let mut member = Member { name, vendor, variables: None, target: None };
+            let mut member =
+                Member { name, vendor, variables: None, scope: OnceCell::new(), target: None };
             if is_selected(&member.name) {
                 fleet.fill(&mut member, id, value, secrets, form);
             }
@@ -113,7 +141,9 @@ impl<'p> Fleet<'p> {
         mappings.extend(shared.map(|it| (it.value, &*it.part.folder)));
         let what = format!("the target `{}`", member.name);
         let layers = Layers { what: &what, mappings, secrets };
-        member.variables = Some(target::variables(&member.name, &layers, form));
+        let mut variables = target::variables(&member.name, &layers, form);
+        variables.values.extend(self.declared.overrides.clone());
+        member.variables = Some(variables);
         member.target = target::read(id, &member.name, &layers, vendor, form);
     }
 
@@ -124,7 +154,8 @@ impl<'p> Fleet<'p> {
             return None;
         }
         let (name, vendor) = (known.name.clone(), known.vendor.clone());
-        let mut member = Member { name, vendor, variables: None, target: None };
+        let mut member =
+            Member { name, vendor, variables: None, scope: OnceCell::new(), target: None };
         let keys = part.instance(*value, None, &mut Form::default());
         self.fill(&mut member, id, keys.node(), secrets, &mut Form::default());
         Some(member)
@@ -191,7 +222,7 @@ impl<'p> Fleet<'p> {
         form: &mut Form,
     ) -> Vec<(TargetId, Fragment)> {
         let uses_variables = part.uses_variables(entry);
-        let chosen = self.chosen(entry, known, form);
+        let chosen = self.chosen(entry.get("target"), entry, known, form);
         let instance = |target: TargetId| {
             let member = &self.members[target];
             let source = if uses_variables {
@@ -205,8 +236,14 @@ impl<'p> Fleet<'p> {
         chosen.into_iter().filter_map(instance).collect()
     }
 
-    fn chosen(&self, entry: Node<'_>, known: &[&str], form: &mut Form) -> Vec<TargetId> {
-        let written = entry.get("target").filter(|it| it.shape() != Shape::Null);
+    fn chosen(
+        &self,
+        written: Option<Node<'_>>,
+        entry: Node<'_>,
+        known: &[&str],
+        form: &mut Form,
+    ) -> Vec<TargetId> {
+        let written = written.filter(|it| it.shape() != Shape::Null);
         if written.is_none() && self.members.len() == 1 {
             return vec![TargetId(0)];
         }
@@ -239,5 +276,41 @@ impl<'p> Fleet<'p> {
             chosen.extend(matching.into_iter().filter(|target| seen.insert(*target)));
         }
         chosen
+    }
+}
+
+impl Targets for Fleet<'_> {
+    fn choose(&self, written: Option<Node<'_>>, entry: Node<'_>, form: &mut Form) -> Vec<usize> {
+        let known: Vec<_> = entry.members().map(|(name, _)| name).collect();
+        self.chosen(written, entry, &known, form).into_iter().map(|id| id.0).collect()
+    }
+
+    fn count(&self) -> usize {
+        self.members.len()
+    }
+
+    fn surroundings(&self, target: usize) -> Option<Surroundings<'_>> {
+        self.members[TargetId(target)].surroundings(self.declared)
+    }
+}
+
+/// The fleet, as if just one target that is not selected were.
+pub(super) struct Alone<'a> {
+    pub fleet: &'a Fleet<'a>,
+    pub id: TargetId,
+    pub member: &'a Member,
+}
+
+impl Targets for Alone<'_> {
+    fn choose(&self, written: Option<Node<'_>>, entry: Node<'_>, form: &mut Form) -> Vec<usize> {
+        self.fleet.choose(written, entry, form)
+    }
+
+    fn count(&self) -> usize {
+        self.fleet.count()
+    }
+
+    fn surroundings(&self, target: usize) -> Option<Surroundings<'_>> {
+        self.member.surroundings(self.fleet.declared).filter(|_| target == self.id.0)
     }
 }

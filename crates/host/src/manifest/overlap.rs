@@ -8,7 +8,7 @@ use trueup_doc::form::Form;
 use trueup_sdk::Declared;
 
 use super::links::{ById, by_id};
-use super::{Entry, EntryId, PerEntry, Resource, TargetId};
+use super::{Entry, EntryId, IfAbsent, PerEntry, Resource, TargetId};
 use crate::vendor::{Overlap, Vendor};
 
 /// More resources with one id than this make too many pairs to simply check them all.
@@ -46,6 +46,25 @@ pub(super) fn refuse_overlaps<'v>(
         for inner in inners {
             report_clash(outer, inner, paths.next().unwrap_or(Ok(None)), form);
         }
+    }
+}
+
+/// Tells each resource that manages all of itself which others manage parts of it.
+pub(super) fn introduce_neighbours(entries: &mut PerEntry<Entry>) {
+    if !entries.iter().any(|entry| entry.resource.manages_all) {
+        return;
+    }
+    let (by_id, mut neighbours) = (by_id(entries), BTreeMap::<_, Vec<_>>::new());
+    for (index, Entry { origin, resource, .. }) in entries.with_ids() {
+        let ids = resource.location.parents.iter().chain([&resource.location.id]);
+        for outer in ids.filter_map(|id| by_id.get(&(*origin, id))).flatten() {
+            if *outer != index && entries[*outer].resource.manages_all {
+                neighbours.entry(*outer).or_default().push(resource.declared());
+            }
+        }
+    }
+    for (outer, neighbours) in neighbours {
+        Arc::make_mut(&mut entries[outer].resource).neighbours = neighbours;
     }
 }
 
@@ -168,6 +187,7 @@ impl Resource {
             fill_if_unset(&mut declared.config, &names, empty);
         }
         declared.is_narrowed = self.is_narrowed;
+        declared.must_exist = self.if_absent != IfAbsent::Create;
         declared
     }
 }

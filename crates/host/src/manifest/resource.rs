@@ -1,14 +1,16 @@
 //! A resource as its plugin sees it.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use serde_json::{Map, Value};
 use trueup_doc::form::{Form, Fragment};
 use trueup_doc::{Doc, Node, Problem};
 use trueup_engine::inspect;
-use trueup_sdk::{Address, Location};
+use trueup_sdk::{Address, Declared, Location};
 
-use super::Spec;
+use super::fields::{self, Doubt};
+use super::{Later, Spec};
 use crate::expand::slips;
 use crate::secrets::Secrets;
 use crate::uri;
@@ -21,6 +23,14 @@ pub(crate) struct Resource {
     pub location: Location,
     /// Whether the variable of one of its secrets is not set, so that it cannot be written.
     pub lacks_secrets: bool,
+    /// The fields and words in its `config` that its plugin does not know.
+    pub doubts: Vec<Doubt>,
+    /// With `manage: all`: the resources that manage parts of it.
+    pub neighbours: Vec<Declared>,
+    /// If it uses live values, which are then `PENDING` in its `config`.
+    pub later: Option<Arc<Later>>,
+    /// The paths of the values that its template could not evaluate, each with why.
+    pub not_evaluated: Vec<(String, String)>,
 }
 
 impl Deref for Resource {
@@ -47,6 +57,7 @@ impl Resource {
     pub(super) fn locate(
         mut spec: Spec,
         vendor: Option<&Vendor>,
+        settings: &Map<String, Value>,
         secrets: &Secrets,
         form: &mut Form,
     ) -> Option<Self> {
@@ -55,6 +66,7 @@ impl Resource {
         address.method.clone_from(&spec.method);
         address.is_absent = spec.is_absent;
         address.options.clone_from(&spec.options);
+        address.settings.clone_from(settings);
         let vendor = vendor?;
         let location = vendor.backend().locate(&address);
         let location = location.map_err(|it| spec.problem_at("uri", Problem::new(it.message)));
@@ -64,16 +76,37 @@ impl Resource {
             secrets.add(secret);
         }
         secrets.note_names_in(&spec.uri);
+        let mut doubts = Vec::new();
         if let Some(name) = &location.generated_rules {
             spec.rules.extend(&form.take(vendor.generated_rules(name))?);
+            let has_fields = !spec.is_absent && (spec.config.is_some() || !spec.remove.is_empty());
+            if has_fields && let Some(outline) = form.take(vendor.outline(name))? {
+                doubts = fields::check(&mut spec, &outline, form);
+            }
         }
         let added = std::mem::take(&mut location.config);
         spec.config = if spec.is_absent { None } else { with_fields(spec.config, added) };
 
-        let mut resource = Self { spec, location, lacks_secrets: false };
+        let mut resource = Self {
+            spec,
+            location,
+            lacks_secrets: false,
+            doubts,
+            neighbours: Vec::new(),
+            later: None,
+            not_evaluated: Vec::new(),
+        };
         resource.check_paths(vendor, form);
         resource.check_secrets(vendor, form);
         Some(resource)
+    }
+
+    /// What a user may call it: its id, its URI with and without the query, and its own name.
+    pub(super) fn names(&self) -> Vec<String> {
+        let path = self.uri.split('?').next().unwrap_or_default().replace("%3A", ":");
+        let own = path.rsplit(['/', '~', '=']).next().unwrap_or_default().to_owned();
+        let id = self.id.as_ref().map(|id| id.node().text().to_owned());
+        [self.uri.clone(), path, own].into_iter().chain(id).collect()
     }
 
     fn compared(&self) -> trueup_engine::Resource<'_> {

@@ -94,7 +94,7 @@ impl Place {
         Self { globs: with_contents.map(|it| Glob::new(&it)).collect(), patterns, is_exact }
     }
 
-    fn of_path(path: &str, vendor: Option<&Vendor>) -> Result<Self, String> {
+    pub(crate) fn of_path(path: &str, vendor: Option<&Vendor>) -> Result<Self, String> {
         let spelled = match vendor {
             Some(vendor) => vendor.backend().id_patterns(path)?,
             None => None,

@@ -5,17 +5,20 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use serde_json::{Map, Value, json};
+use trueup_doc::document::Builder;
 use trueup_doc::form::{Fields, Form, Fragment, suggest};
 use trueup_doc::{Doc, Node, Problem, Shape};
 use trueup_engine::{Kind, Level, Placements, Query, Rules};
 
 use super::settings::Layers;
 use super::{Resource, Undoes};
+use crate::expand::entries;
+use crate::expand::parts::needs_format_2;
 use crate::secrets::Secrets;
 use crate::uri;
 use crate::vendor::Vendor;
 
-pub(crate) const KEYS: [&str; 18] = [
+pub(crate) const KEYS: [&str; 22] = [
     "target",
     "id",
     "uri",
@@ -34,6 +37,10 @@ pub(crate) const KEYS: [&str; 18] = [
     "options",
     "protect",
     "undoes",
+    "manage",
+    "if_absent",
+    "replace",
+    "vouch_for",
 ];
 
 /// One desired resource, before its plugin has seen its URI.
@@ -48,7 +55,15 @@ pub(crate) struct Spec {
     /// The method that the user or the kind chose.
     pub method: Option<String>,
     pub is_absent: bool,
+    /// What becomes of it if it does not exist.
+    pub if_absent: IfAbsent,
     pub is_protected: bool,
+    /// Whether what `config` leaves out has to be at its default.
+    pub manages_all: bool,
+    /// Whether it is deleted and created again where a value cannot be updated.
+    pub may_be_replaced: bool,
+    /// The paths of the fields and words that are right, although its plugin does not know them.
+    pub vouched: Vec<String>,
     pub sends_secrets_only_to_create: bool,
     pub config: Option<Fragment>,
     pub placements: Placements,
@@ -63,6 +78,13 @@ pub(crate) struct Spec {
     pub undoes: Option<Box<Undoes>>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum IfAbsent {
+    Create,
+    Fail,
+    Skip,
+}
+
 impl Spec {
     /// A resource that only has to exist.
     pub(crate) fn present(uri: &str) -> Self {
@@ -74,7 +96,11 @@ impl Spec {
             depends_on: Vec::new(),
             method: None,
             is_absent: false,
+            if_absent: IfAbsent::Create,
             is_protected: false,
+            manages_all: false,
+            may_be_replaced: false,
+            vouched: Vec::new(),
             sends_secrets_only_to_create: false,
             config: None,
             placements: Placements::default(),
@@ -102,6 +128,8 @@ pub(super) struct Reader<'r> {
     /// The manifest's own kinds; `None` for one whose mistakes have been reported.
     pub kinds: &'r HashMap<String, Option<Kind>>,
     pub folder: &'r Path,
+    /// Those of the target's settings that shape a URI.
+    pub settings: &'r Map<String, Value>,
     pub secrets: &'r Secrets,
     pub form: &'r mut Form,
 }
@@ -118,10 +146,19 @@ impl Reader<'_> {
     /// Without a vendor, which is a mistake reported elsewhere, it checks what it can.
     pub(super) fn read(&mut self, source: &Fragment, vendor: Option<&Vendor>) -> Option<Resource> {
         let spec = self.spec(source, vendor)?;
-        Resource::locate(spec, vendor, self.secrets, self.form)
+        Resource::locate(spec, vendor, self.settings, self.secrets, self.form)
     }
 
     fn spec(&mut self, source: &Fragment, vendor: Option<&Vendor>) -> Option<Spec> {
+        if let Some(key) = entries::KEYS.into_iter().find(|key| source.node().get(key).is_some()) {
+            let node = source.node().get(key).unwrap_or(source.node());
+            self.form.report(match key {
+                "for_each" | "when" | "module" | "template" => needs_format_2(node, key),
+                _ if source.node().get("template").is_some() => needs_format_2(node, "template"),
+                _ => node.problem(format!("`{key}` goes only with `template`")).help("drop it"),
+            });
+            return None;
+        }
         let fields = self.form.fields(source.node(), "a resource", &KEYS)?;
         let mut spec = Spec { source: source.clone(), ..Spec::present("") };
         for secret in self.texts(fields, "secrets") {
@@ -150,8 +187,20 @@ impl Reader<'_> {
     }
 
     fn read_state(&mut self, fields: Fields<'_>, spec: &mut Spec) {
-        let states = [("present", false), ("absent", true)];
-        spec.is_absent = self.choice(fields, "state", &states).unwrap_or_default();
+        let states = [("present", "present"), ("existing", "existing"), ("absent", "absent")];
+        let state = self.choice(fields, "state", &states);
+        spec.is_absent = state == Some("absent");
+        let fates = [("error", IfAbsent::Fail), ("skip", IfAbsent::Skip)];
+        let if_absent = self.choice(fields, "if_absent", &fates);
+        if state == Some("existing") {
+            spec.if_absent = if_absent.unwrap_or(IfAbsent::Fail);
+        } else if let Some(stray) = fields.get("if_absent") {
+            let problem = stray.problem("`if_absent` goes only with `state: existing`");
+            self.form.report(problem.help("add that"));
+        }
+        if let Some(replace) = fields.get("replace") {
+            spec.may_be_replaced = self.form.flag(replace, "`replace`").unwrap_or_default();
+        }
         if let Some(protect) = fields.get("protect") {
             spec.is_protected = self.form.flag(protect, "`protect`").unwrap_or_default();
             if spec.is_protected && spec.is_absent {
@@ -178,6 +227,13 @@ impl Reader<'_> {
     fn read_comparison(&mut self, fields: Fields<'_>, spec: &mut Spec) {
         let narrowing = ["kind", "keys_ignore", "config_query", "rules"];
         spec.is_narrowed = narrowing.iter().any(|key| fields.get(key).is_some());
+        let extents = [("mentioned", false), ("all", true)];
+        spec.manages_all = self.choice(fields, "manage", &extents).unwrap_or_default();
+        if let Some(query) = fields.get("config_query").filter(|_| spec.manages_all) {
+            let problem = query.problem("`config_query` narrows what `manage: all` is to watch");
+            self.form.report(problem.help("drop one of them"));
+        }
+        spec.vouched = self.texts(fields, "vouch_for").iter().map(|it| it.text().into()).collect();
         if let Some(listed) = fields.get("rules") {
             spec.rules = Rules::from_list(listed, Level::Resource, self.form);
         }
@@ -285,6 +341,8 @@ impl Reader<'_> {
         let kind = self.kind(kind_node, vendor)?;
         let none = Doc::from(&json!({}));
         let params = params.unwrap_or(none.root());
+        let completed = self.with_settings(params, &kind);
+        let params = completed.as_ref().map_or(params, Doc::root);
         for secret in kind.secrets_in_uri(params) {
             self.secrets.add(secret);
         }
@@ -306,6 +364,27 @@ impl Reader<'_> {
             }
         }
         None
+    }
+
+    /// The parameters, with the target's settings for those of the kind's URI that they leave out.
+    fn with_settings(&self, params: Node<'_>, kind: &Kind) -> Option<Doc> {
+        let is_missing = |(name, _): &(&String, &Value)| kind.lacks_in_uri(name, params);
+        let missing: Vec<_> = self.settings.iter().filter(is_missing).collect();
+        if missing.is_empty() || params.shape() != Shape::Object {
+            return None;
+        }
+        let mut builder = Builder::new(params, None);
+        let index = builder.open(Shape::Object, params);
+        for (name, value) in params.raw_members() {
+            builder.copy(name, &mut |_, _| false);
+            builder.copy(value, &mut |_, _| false);
+        }
+        for (name, value) in missing {
+            builder.scalar(Shape::Text, name, params);
+            builder.value(value, 1, params);
+        }
+        builder.close(index);
+        Some(builder.finish())
     }
 
     fn kind(&mut self, node: Node<'_>, vendor: Option<&Vendor>) -> Option<Kind> {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use reqwest::Url;
+use serde_json::{Map, Value};
 use trueup_doc::form::Form;
-use trueup_doc::{Node, Problem};
+use trueup_doc::{Node, Problem, Shape};
 use trueup_sdk as sdk;
 
 use super::settings::Layers;
@@ -39,6 +40,8 @@ pub(crate) struct Target {
     pub connection: Connection,
     /// What the plugin is told.
     pub settings: sdk::Target,
+    /// Those of them that shape a URI.
+    pub uri_settings: Map<String, Value>,
     /// The most reads, and the most writes, that may run at once.
     pub readers: usize,
     pub writers: usize,
@@ -75,9 +78,9 @@ pub(super) fn variables(name: &str, layers: &Layers<'_>, form: &mut Form) -> Var
     let mut values = HashMap::new();
     for vars in layers.mappings.iter().rev().filter_map(|(mapping, _)| mapping.get("vars")) {
         for (name, value) in form.mapping(vars, "`vars`").into_iter().flat_map(Node::members) {
-            values.extend(
-                form.text(value, "a variable").map(|value| (name.to_owned(), value.to_owned())),
-            );
+            if value.is_container() || form.text(value, "a variable").is_some() {
+                values.insert(name.to_owned(), value.to_value());
+            }
         }
     }
     Variables { target: name.to_owned(), values }
@@ -108,7 +111,15 @@ pub(super) fn read(
     let cap =
         layers.get("max_requests").and_then(|it| form.take(request_cap(it))).unwrap_or(usize::MAX);
 
+    let mut peers = Vec::new();
     let url = match layers.get("url") {
+        Some(written) if plugin.has_pairs && written.shape() == Shape::List => {
+            let units = form.take(pair(written))?;
+            settings.units = units.iter().map(|it| it.origin().ascii_serialization()).collect();
+            let [first, second] = units;
+            peers.push(second);
+            Ok(first)
+        }
         Some(written) => {
             url(form.text(written, "`url`")?).map_err(|problem| written.place(problem))
         }
@@ -124,16 +135,27 @@ pub(super) fn read(
     };
     let url = form.take(url)?;
     settings.url = url.origin().ascii_serialization();
+    let mut uri_settings = settings.settings.clone();
+    uri_settings.retain(|name, _| plugin.uri_settings.contains(name));
     Some(Target {
+        uri_settings,
         name: name.to_owned(),
         origin: id,
         vendor: Arc::clone(vendor),
-        connection: Connection { url, trust, route, timeout },
+        connection: Connection { url, peers, trust, route, timeout },
         settings,
         readers: plugin.readers.clamp(1, cap),
         writers: plugin.writers.clamp(1, cap),
         settle_for,
     })
+}
+
+fn pair(written: Node<'_>) -> Result<[Url; 2], Problem> {
+    let units = written.elements().map(|it| url(it.text()).map_err(|problem| it.place(problem)));
+    match <[Url; 2]>::try_from(units.collect::<Result<Vec<_>, _>>()?) {
+        Ok(units) if units[0] != units[1] => Ok(units),
+        _ => Err(written.problem("a pair is two different units").help("give each one's own URL")),
+    }
 }
 
 fn request_cap(node: Node<'_>) -> Result<usize, Problem> {

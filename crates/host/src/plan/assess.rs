@@ -8,13 +8,18 @@ use trueup_sdk::{self as sdk, Live, References};
 
 use super::{
     Change, Equivalent, Findings, Intent, Lessons, Losses, NotCompared, Request, Step, Warning,
-    brief, describe,
+    brief, describe, watch,
 };
 use crate::Options;
 use crate::connect::{Reading, Run, SentSecrets, Standing};
-use crate::manifest::{Entry, EntryId, Resource, Spec, TargetId, locate, located, make_resource};
+use crate::manifest::{
+    EntryId, IfAbsent, Resource, Spec, TargetId, locate, located, make_resource,
+};
 use crate::secrets::Secrets;
 use crate::vendor::Vendor;
+
+const NOT_EXISTING: &str =
+    "it does not exist, and `state: existing` never creates it; check its name";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Depth {
@@ -63,10 +68,23 @@ impl Run<'_> {
         make_resource(keys, &self.target(target).vendor, &self.manifest.secrets)
     }
 
-    /// Reads one entry with a request of its own, and works out its write.
-    pub(crate) fn assess_afresh(&self, entry: EntryId) -> Assessment {
-        let Entry { target, resource, .. } = &self.entries[entry];
-        assess(self.subject(*target, resource), &self.read(*target, resource), Depth::Steps)
+    /// Compares an entry, with its live values filled in.
+    pub(crate) fn assess(
+        &self,
+        entry: EntryId,
+        reading: &Result<Reading, String>,
+        depth: Depth,
+    ) -> Assessment {
+        let (target, written) = (self.entries[entry].target, &self.entries[entry].resource);
+        match self.resolved(entry) {
+            Ok(resource) => assess(self.subject(target, &resource), reading, depth),
+            Err(error) => assess(self.subject(target, written), &Err(error), depth),
+        }
+    }
+
+    /// Reads entries again, and works out their writes.
+    pub(crate) fn assess_afresh(&self, entries: &[EntryId]) -> Vec<Assessment> {
+        self.read_each_afresh(entries, |entry, reading| self.assess(entry, &reading, Depth::Steps))
     }
 }
 
@@ -104,6 +122,20 @@ fn compare(
     assessment: &mut Assessment,
 ) -> Result<Intent, String> {
     let have = have.as_ref();
+    if have.is_none_or(|have| have.root().is_null()) && !subject.resource.location.is_container {
+        match subject.resource.if_absent {
+            IfAbsent::Create => {}
+            IfAbsent::Fail => return Err(NOT_EXISTING.into()),
+            IfAbsent::Skip => {
+                assessment.step.findings.remarks.push("it does not exist, and is skipped".into());
+                return Ok(Intent::Keep);
+            }
+        }
+    }
+    let adjusted = watch::adjust(subject, have, live)?;
+    let subject =
+        Subject { resource: adjusted.resource.as_ref().unwrap_or(subject.resource), ..subject };
+    assessment.step.findings.warnings = adjusted.warnings;
     let location = subject.location(live);
     let unhealthy = live.unhealthy.as_ref().filter(|_| !subject.resource.is_absent);
     let mut options = subject.engine_options(&location, depth);
@@ -176,7 +208,9 @@ fn compare(
     if intent == Intent::Delete
         && let Some(have) = have
     {
-        let config = describe::whole(subject, have, live).map(|it| it.config).unwrap_or_default();
+        let config = describe::whole(subject, have, live, sdk::Purpose::Undo)
+            .map(|it| it.config)
+            .unwrap_or_default();
         findings.losses = Some(Box::new(Losses { config, contents: live.contents.clone() }));
     }
     assessment.write = Some(plan_write(subject, change, body, findings)?);
@@ -236,6 +270,8 @@ fn plan_write(
     findings.requests = shown.into_iter().map(show).collect();
     findings.warnings.extend(steps.notices.iter().map(warning));
     findings.references = steps.references;
+    findings.remarks = steps.remarks;
+    findings.needs = steps.needs;
 
     let mut write = sdk::Write::default();
     write.location = change.location;
@@ -282,13 +318,13 @@ impl Subject<'_> {
         location
     }
 
-    pub(super) fn references(&self, reading: &Reading) -> Result<References, String> {
+    pub(crate) fn references(&self, reading: &Reading) -> Result<References, String> {
         let Some(have) = &reading.have else { return Ok(References::default()) };
         let location = self.location(&reading.live);
         Ok(self.vendor.backend().references(&location, &have.root().to_value())?)
     }
 
-    pub(super) fn engine_resource<'r>(
+    pub(crate) fn engine_resource<'r>(
         &'r self,
         location: &'r sdk::Location,
     ) -> engine::Resource<'r> {

@@ -20,13 +20,18 @@ pub struct Configs {
     pub have: Value,
     /// The wanted configuration.
     pub want: Value,
+    /// After a write: the live resource, as it was read back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub read_back: Option<Value>,
 }
 
 impl Configs {
     pub(crate) fn hide(&mut self, secrets: &Secrets) {
-        [&mut self.reply, &mut self.have, &mut self.want]
-            .into_iter()
-            .for_each(|value| secrets.hide_in(value));
+        for value in
+            [&mut self.reply, &mut self.have, &mut self.want].into_iter().chain(&mut self.read_back)
+        {
+            secrets.hide_in(value);
+        }
     }
 }
 
@@ -49,7 +54,9 @@ impl Subject<'_> {
         let have = masked.as_ref().or(have).map(Doc::root);
         let inspect::Shown { reply, have, want, secrets } =
             inspect::shown(&self.vendor.engine, &resource, have).map_err(|it| it.to_string())?;
-        secrets.iter().for_each(|secret| self.secrets.trace(secret));
-        Ok(Configs { reply, have, want })
+        for secret in secrets.iter() {
+            self.secrets.trace(secret);
+        }
+        Ok(Configs { reply, have, want, read_back: None })
     }
 }

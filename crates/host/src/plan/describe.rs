@@ -8,9 +8,9 @@ use trueup_doc::form::Form;
 use trueup_doc::{Doc, Node, Shape};
 use trueup_engine::inspect::Sending;
 use trueup_engine::{HIDDEN, Level, Rules, Verdict, inspect};
-use trueup_sdk::{self as sdk, Live};
+use trueup_sdk::{self as sdk, Live, Purpose};
 
-use super::{Depth, Subject};
+use super::{Depth, Subject, watch};
 use crate::manifest::located;
 
 #[derive(Default)]
@@ -22,6 +22,9 @@ pub(crate) struct Described {
     /// The lists of which `config` speaks only of some elements, and must leave the others.
     pub shared_lists: Vec<String>,
     pub omitted: Vec<Omission>,
+    /// As [`sdk::Export`] has them.
+    pub service_fields: Vec<String>,
+    pub unit_fields: Vec<String>,
 }
 
 /// Something that a description cannot hold.
@@ -61,14 +64,37 @@ impl Described {
     }
 }
 
-/// All of it, in a form that plans clean if there is one.
-pub(crate) fn whole(subject: Subject<'_>, have: &Doc, live: &Live) -> Result<Described, String> {
+/// All of it that is not at its default.
+pub(crate) fn for_purpose(
+    subject: Subject<'_>,
+    have: &Doc,
+    live: &Live,
+    purpose: Purpose,
+) -> Result<Described, String> {
+    describe(subject, have, &present_location(subject, live)?, purpose, false)
+}
+
+fn describe(
+    subject: Subject<'_>,
+    have: &Doc,
+    location: &sdk::Location,
+    purpose: Purpose,
+    nulls_secrets: bool,
+) -> Result<Described, String> {
+    let resource = plain_resource(subject, location);
+    let export = inspect::whole(&subject.vendor.engine, &resource, have.root(), nulls_secrets);
+    tidy(subject, export.map_err(|problem| problem.to_string())?, location, Some(purpose))
+}
+
+/// The same, in a form that plans clean if there is one.
+pub(crate) fn whole(
+    subject: Subject<'_>,
+    have: &Doc,
+    live: &Live,
+    purpose: Purpose,
+) -> Result<Described, String> {
     let location = present_location(subject, live)?;
-    let describe = |nulls_secrets| {
-        let resource = plain_resource(subject, &location);
-        let export = inspect::whole(&subject.vendor.engine, &resource, have.root(), nulls_secrets);
-        tidy(subject, export.map_err(|problem| problem.to_string())?, &location, false)
-    };
+    let describe = |nulls_secrets| describe(subject, have, &location, purpose, nulls_secrets);
     let described = describe(false)?;
     if first_difference(subject, &described, &location, have).is_none() {
         return Ok(described);
@@ -86,6 +112,8 @@ pub(crate) fn overwritten(
     have: &Doc,
     live: &Live,
 ) -> Result<Described, String> {
+    let adjusted = watch::adjust(subject, Some(have), live)?.resource;
+    let subject = Subject { resource: adjusted.as_ref().unwrap_or(subject.resource), ..subject };
     let location = subject.location(live);
     let resource = subject.engine_resource(&location);
     let mut options = subject.engine_options(&location, Depth::Findings);
@@ -96,12 +124,12 @@ pub(crate) fn overwritten(
     let masked = without_replaced_secrets(subject, &resource, have, options);
     let have = masked.as_ref().unwrap_or(have);
     let export = inspect::overwritten(&subject.vendor.engine, &resource, have.root(), options);
-    let mut partial = tidy(subject, export.map_err(|it| it.to_string())?, &location, true)?;
+    let mut partial = tidy(subject, export.map_err(|it| it.to_string())?, &location, None)?;
     partial.omitted.extend(secrets_sent_along(subject, &resource, &location, have));
     if first_difference(subject, &partial, &location, have).is_none() {
         return Ok(partial);
     }
-    let mut whole = whole(subject, have, live)?;
+    let mut whole = whole(subject, have, live, Purpose::Undo)?;
     // A secret that is left as null stays as it is, so only those that change are lost.
     whole.omitted.retain(|omission| !matches!(omission, Omission::Secret(_)));
     whole.omitted.extend(partial.omitted);
@@ -119,7 +147,7 @@ pub(crate) fn added_to_container(subject: Subject<'_>, live: &Live) -> Result<De
     let empty = Doc::from(&Value::from(resource.config.map(objects_only).unwrap_or_default()));
     let export =
         inspect::overwritten(&subject.vendor.engine, &resource, empty.root(), Default::default());
-    let described = tidy(subject, export.map_err(|it| it.to_string())?, &location, true)?;
+    let described = tidy(subject, export.map_err(|it| it.to_string())?, &location, None)?;
     Ok(Described { config: json!({}), shared_lists: Vec::new(), ..described })
 }
 
@@ -220,17 +248,19 @@ fn first_difference(
     }
 }
 
+/// Without a purpose, it holds just the old values of an update.
 fn tidy(
     subject: Subject<'_>,
     export: inspect::Export,
     location: &sdk::Location,
-    is_partial: bool,
+    purpose: Option<Purpose>,
 ) -> Result<Described, String> {
     let mut untidy = sdk::Export::default();
     untidy.location = location.clone();
     untidy.config = export.config;
-    untidy.is_partial = is_partial;
-    let sdk::Export { mut config, omitted: by_plugin, .. } =
+    untidy.is_partial = purpose.is_none();
+    untidy.purpose = purpose.unwrap_or_default();
+    let sdk::Export { mut config, omitted: by_plugin, service_fields, unit_fields, .. } =
         subject.vendor.backend().tidy(untidy)?;
 
     let inspect::Additions { mut paths, unnameable, mut replaced_lists, .. } = export.additions;
@@ -253,7 +283,14 @@ fn tidy(
     if had_secret_value || secret_paths > 0 {
         omitted.push(Omission::Secret("a value".into()));
     }
-    Ok(Described { config, additions: paths, shared_lists: replaced_lists, omitted })
+    Ok(Described {
+        config,
+        additions: paths,
+        shared_lists: replaced_lists,
+        omitted,
+        service_fields,
+        unit_fields,
+    })
 }
 
 fn mask(value: &mut Value, texts: &HashSet<&str>) {

@@ -26,6 +26,10 @@ pub(crate) struct Findings {
     /// The ids that the live resource refers to, where something on its origin may be deleted.
     pub live_references: Vec<String>,
     pub losses: Option<Box<Losses>>,
+    /// Sentences that help to read the change.
+    pub remarks: Vec<String>,
+    /// What has to exist for the write to succeed.
+    pub needs: Vec<trueup_sdk::Need>,
 }
 
 /// What goes with a delete.
@@ -68,6 +72,13 @@ impl Warning {
     pub const NOT_UPDATABLE: &str = "not-updatable";
     /// A value was written, but does not read back.
     pub const NOT_STUCK: &str = "not-stuck";
+
+    /// A field or a word that neither the plugin nor the live resource knows.
+    pub const UNKNOWN_FIELD: &str = "unknown-field";
+    /// An operator has taken something out of service, and `config` does not say whether it should be.
+    pub const OUT_OF_SERVICE: &str = "out-of-service";
+    /// In a comparison of two units, a difference in what each has for itself.
+    pub const OWN_TO_UNIT: &str = "own-to-unit";
 
     /// An undo cannot bring back a value, because it is a secret.
     pub const NOT_RESTORED: &str = "not-restored";

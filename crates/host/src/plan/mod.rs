@@ -8,8 +8,11 @@ mod growth;
 mod lessons;
 mod order;
 mod prune;
+mod replace;
 mod step;
+mod ties;
 mod undo_check;
+pub(crate) mod watch;
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -24,7 +27,7 @@ pub(crate) use self::findings::{Findings, Losses, arrivals, brief};
 pub(crate) use self::growth::new_element;
 pub(crate) use self::lessons::Lessons;
 pub use self::prune::Unmanaged;
-pub(crate) use self::step::{Cause, Intent, State, Step, Steps};
+pub(crate) use self::step::{Cause, Intent, State, Step, Steps, has_pending};
 use crate::Event;
 use crate::connect::{Note, Reading, Run, TARGETS_AT_ONCE, parallel};
 use crate::manifest::{Entry, EntryId, PerTarget, TargetId};
@@ -69,6 +72,7 @@ impl Planned {
 pub(crate) fn plan(run: &mut Run<'_>) -> Planned {
     let mut steps = assess_all(run);
     undo_check::refuse_other_devices(run, &mut steps);
+    replace::split(run, &mut steps);
     prune::refuse_deleting_what_is_kept(run, &mut steps);
     let survey = prune::survey(run, &steps);
     let mut notes = survey.notes;
@@ -83,6 +87,7 @@ pub(crate) fn plan(run: &mut Run<'_>) -> Planned {
 
     let sequence = order::order(&run.entries, &mut steps);
     let mut planned = Planned { steps, sequence, leftovers, unmanaged: survey.unmanaged, notes };
+    ties::check(run, &mut planned);
     note_held_targets(run, &mut planned);
     planned.notes = run.notes(planned.notes);
     planned
@@ -100,20 +105,50 @@ fn assess_all(run: &Run<'_>) -> Steps {
     }
 
     let (total, done) = (run.entries.len(), AtomicUsize::new(0));
-    let steps = run.read_each(&Vec::from_iter(run.entries.ids()), |entry, reading| {
-        let Entry { target, origin, resource, .. } = &run.entries[entry];
-        let subject = run.subject(*target, resource);
-        let mut step = assess(subject, &reading, Depth::Steps).step;
-        if let Ok(reading) = &reading
-            && let Err(error) =
-                look_further(run, entry, reading, needs_references[*origin], &mut step)
-        {
-            step.intent = Intent::Unknown(error);
+    let are_read: HashSet<_> =
+        run.entries.iter().flat_map(|it| &it.reads).map(|(_, read)| *read).collect();
+    let assess_one = |entry: EntryId, reading: Result<Reading, String>| {
+        let mut step = run.assess(entry, &reading, Depth::Steps).step;
+        if let Ok(reading) = &reading {
+            let needs_references = needs_references[run.entries[entry].origin];
+            if let Err(error) = look_further(run, entry, reading, needs_references, &mut step) {
+                step.intent = Intent::Unknown(error);
+            }
+            if are_read.contains(&entry) {
+                offer(run, entry, reading, &step);
+            }
         }
         run.options.emit(Event::Read { done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
         step
-    });
-    steps.into_iter().collect()
+    };
+    if are_read.is_empty() {
+        return run.read_each(&Vec::from_iter(run.entries.ids()), assess_one).into_iter().collect();
+    }
+
+    // An entry is compared after those whose live values it uses. The manifest has no cycle.
+    let mut steps = run.entries.map(|_| None);
+    let mut waiting = Vec::from_iter(run.entries.ids());
+    while !waiting.is_empty() {
+        let is_ready = |entry: &mut EntryId| {
+            run.entries[*entry].reads.iter().all(|(_, it)| steps[*it].is_some())
+        };
+        let ready: Vec<_> = waiting.extract_if(.., is_ready).collect();
+        for (entry, step) in ready.iter().zip(run.read_each(&ready, assess_one)) {
+            steps[*entry] = Some(step);
+        }
+    }
+    steps.into_iter().flatten().collect()
+}
+
+/// Lets others use an entry's live values, less those that its own write will change.
+fn offer(run: &Run<'_>, entry: EntryId, reading: &Reading, step: &Step) {
+    let is_replaced = run.entries[entry].resource.may_be_replaced && step.has_fixed_difference();
+    if step.intent == Intent::Create || is_replaced {
+        run.offer(entry, None, &[]);
+    } else if let Some(have) = &reading.have {
+        let changing: Vec<_> = step.findings.changes.iter().map(|it| &*it.path).collect();
+        run.offer(entry, Some(have), &changing);
+    }
 }
 
 /// What only the first reading of a resource is used for.

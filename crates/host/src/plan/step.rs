@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use super::{Change, Findings};
+use serde_json::Value;
+use trueup_doc::PENDING;
+
+use super::{Change, Findings, Warning};
 use crate::manifest::{EntryId, PerEntry};
 use crate::options::STOPPED;
 
@@ -16,6 +19,8 @@ pub(crate) struct Step {
     /// The entries that must have succeeded before it.
     pub needs: Vec<EntryId>,
     pub state: State,
+    /// Whether it is the delete or the create by which a resource is replaced.
+    pub is_half_of_replacement: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -88,6 +93,17 @@ impl Step {
         self.intent == Intent::Update && self.findings.is_only_to_be_sure
     }
 
+    /// Whether it exists, and differs in a value that cannot be updated.
+    pub(crate) fn has_fixed_difference(&self) -> bool {
+        matches!(self.intent, Intent::Keep | Intent::Update)
+            && self.findings.warnings.iter().any(|it| it.code == Warning::NOT_UPDATABLE)
+    }
+
+    /// Whether its write holds a value that is known only after another.
+    pub(crate) fn is_pending(&self) -> bool {
+        self.findings.changes.iter().any(|it| it.want.as_ref().is_some_and(has_pending))
+    }
+
     pub(crate) fn has_failed(&self) -> bool {
         matches!(self.intent, Intent::Unknown(_)) || self.state.is_failure()
     }
@@ -130,5 +146,13 @@ impl fmt::Display for Cause {
             Self::StalePlan(_) => out.write_str("the saved plan is stale"),
             Self::Declined(message) => out.write_str(message),
         }
+    }
+}
+
+pub(crate) fn has_pending(value: &Value) -> bool {
+    match value {
+        Value::Array(elements) => elements.iter().any(has_pending),
+        Value::Object(members) => members.values().any(has_pending),
+        scalar => scalar == PENDING,
     }
 }

@@ -81,6 +81,7 @@ impl ResourceReport {
             error,
             outcome: outcome(&step.state),
             not_stuck: Vec::new(),
+            remarks: step.findings.remarks.clone(),
             sends_secrets: step.findings.unnoted_secrets.clone(),
         };
         if let State::NotStuck { values, whole } = &step.state {
@@ -111,13 +112,14 @@ impl ResourceReport {
             error,
             not_stuck,
             sends_secrets,
+            remarks,
             target: _,
             action: _,
             outcome: _,
         } = self;
         secrets.hide(uri);
-        for path in sends_secrets {
-            secrets.hide(path);
+        for text in sends_secrets.iter_mut().chain(remarks) {
+            secrets.hide(text);
         }
         for change in changes.iter_mut().chain(not_stuck) {
             secrets.hide(&mut change.path);

@@ -22,6 +22,8 @@ pub struct Report {
     pub notes: Vec<Note>,
     /// What a target still needs although nothing is written to it, such as a save or a sync.
     pub unfinished: Vec<Unfinished>,
+    /// Whether it sets two configurations against each other, and so plans nothing.
+    pub is_comparison: bool,
     pub(crate) lessons: Vec<Lessons>,
 }
 
@@ -56,6 +58,9 @@ pub struct ResourceReport {
     pub warnings: Vec<Warning>,
     /// The wanted values that could not be compared.
     pub not_compared: Vec<NotCompared>,
+    /// Sentences that help to read the change, such as who made the last one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
     /// The paths of the secrets that an apply sends because no note shows them as sent already.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sends_secrets: Vec<String>,
@@ -157,9 +162,11 @@ impl Report {
         self.count_warnings(Warning::NOT_STUCK) + self.count_warnings(Warning::NOT_RESTORED) > 0
     }
 
-    /// Whether something differs that no write will mend: it cannot be updated, or is unmanaged.
+    /// Whether something differs that no write will mend: it cannot be updated, is out of service,
+    /// is one unit's own, or is unmanaged.
     pub fn has_lasting_differences(&self) -> bool {
-        self.count_warnings(Warning::NOT_UPDATABLE) > 0 || !self.unmanaged.is_empty()
+        let lasting = [Warning::NOT_UPDATABLE, Warning::OUT_OF_SERVICE, Warning::OWN_TO_UNIT];
+        lasting.iter().any(|code| self.count_warnings(code) > 0) || !self.unmanaged.is_empty()
     }
 
     /// How many warnings have this code.

@@ -2,7 +2,8 @@
 # `is: NAME` stands for a `$ref` to a definition.
 
 manifest:
-  format: {const: 1, description: The version of the file's format.}
+  format: {enum: [1, 2], description: "The version of the file's format. 2 has expressions, loops, modules and templates."}
+  vars: {type: object, description: "Format 2: variables for `${{ ... }}`."}
   targets: {type: object, additionalProperties: {is: target}, description: "The devices and clouds, by name."}
   defaults: {is: defaults, description: "By plugin, the keys that its targets share. A target's own keys win."}
   resources: {type: array, items: {is: resource}, description: What is wanted.}
@@ -11,7 +12,7 @@ manifest:
 
 target:
   plugin: {is: plugin, description: The plugin that speaks to this target.}
-  url: {type: string, description: "Scheme, host and port. Plain http is allowed to loopback only."}
+  url: {is: texts, description: "Scheme, host and port; for a pair, a list of both units'. Plain http is allowed to loopback only."}
   ca_file: {type: string, description: "A file of PEM certificates, which become this target's only authorities."}
   tls_fingerprint: {is: texts, description: "The SHA-256 fingerprints of the only certificates that this target may show, whatever their name, issuer and dates."}
   proxy: {anyOf: [{type: string}, {const: false}], description: "The URL of an HTTP proxy, in place of the environment's. `false` connects directly."}
@@ -21,7 +22,7 @@ target:
   wait_for: {is: duration, description: How long to wait for an operation that the target has accepted.}
   settle_for: {is: duration, description: How long to keep reading back a write that does not show yet.}
   max_requests: {type: [integer, string], minimum: 1, pattern: '^0*[1-9][0-9]*$', description: The most requests that may run at once on this target.}
-  vars: {type: object, additionalProperties: {is: text}, description: "This target's values for `${var:NAME}`."}
+  vars: {type: object, description: "This target's values for `${var:NAME}` and for expressions."}
 
 resource:
   target: {is: texts, description: "Target names; `*` is a wildcard. Optional when there is one target."}
@@ -30,7 +31,11 @@ resource:
   config: {type: object, description: "What is wanted at `uri`. Without it, the resource only has to exist."}
   kind: {anyOf: [{type: string}, {is: kind}], description: "A kind, by name or in place. It takes `params`."}
   params: {type: object, description: The kind's parameters.}
-  state: {enum: [present, absent], description: Whether the resource is to exist.}
+  state: {enum: [present, existing, absent], description: "Whether the resource is to exist. `existing` is updated, and never created."}
+  if_absent: {enum: [error, skip], description: "With `state: existing`: what a target that lacks it comes to."}
+  manage: {enum: [mentioned, all], description: "`all` also watches the fields that `config` leaves out: each must be at its default."}
+  replace: {is: flag, description: "`true` deletes and creates the resource again where a value cannot be updated."}
+  vouch_for: {is: texts, description: "Paths whose names and words are right, although the plugin does not know them."}
   method: {is: method, description: "How it is updated, where the plugin offers the choice."}
   keys_ignore: {is: texts, description: "Member names that are not compared, at any depth."}
   config_query: {type: string, description: A JMESPath expression that narrows the live config before it is compared.}
@@ -42,6 +47,15 @@ resource:
   protect: {is: flag, description: "`true` keeps the resource from being deleted."}
   send_secrets: {enum: [when_changed, on_create], description: "`on_create` sends the secrets that cannot be compared only to create the resource."}
   undoes: {type: object, description: "In an undo file: the write that this reverses. It is not reversed if its values have moved since."}
+
+unfolding:
+  for_each: {type: [array, object], description: "Format 2: makes this entry once for each `item`."}
+  when: {is: flag, description: "Format 2: `false` leaves this entry out."}
+  module: {type: string, description: "Format 2: a file of resources, which takes `params`."}
+  template: {type: string, description: "Format 2: an ARM template, or a .bicep or .bicepparam file."}
+  scope: {type: string, description: The URI that the template is deployed to.}
+  parameters: {type: [object, string, array], description: "The template's parameters, or the path of a file of them."}
+  deployment: {type: object, description: "The `name` and `location` that the template may ask for."}
 
 scope:
   target: {is: texts, description: "Target names; `*` is a wildcard. Optional when there is one target."}
@@ -120,7 +134,7 @@ learned:
 
 # Whole definitions.
 shapes:
-  left_out: {anyOf: [{type: "null"}, {type: string, pattern: '\$\{(env|file|var):'}]}
+  left_out: {anyOf: [{type: "null"}, {type: string, pattern: '\$\{(env:|file:|var:|\{)'}]}
   text: {type: [string, number, boolean]}
   texts: {anyOf: [{is: text}, {type: array, items: {is: text}}]}
   flag: {enum: [true, false, "true", "false", "yes", "no", "on", "off"]}

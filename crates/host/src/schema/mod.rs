@@ -9,6 +9,7 @@ use trueup_doc::Doc;
 use trueup_engine::vocabulary;
 use trueup_sdk::{Description, Setting, SettingType};
 
+use crate::expand::entries;
 use crate::expand::parts::KEYS as MANIFEST_KEYS;
 use crate::manifest::{RESOURCE_KEYS, SCOPE_KEYS, TARGET_KEYS};
 use crate::{Error, Host};
@@ -77,14 +78,18 @@ impl Schemas {
         if !by_plugin.is_empty() {
             target["allOf"] = by_plugin.into();
         }
-        let mut scope = closed(self.described("scope", &SCOPE_KEYS));
+        let mut resource = self.described("resource", &RESOURCE_KEYS);
+        resource.extend(self.described("unfolding", &entries::KEYS));
+        let mut scope = self.described("scope", &SCOPE_KEYS);
+        scope.extend(self.described("unfolding", &["for_each", "when"]));
+        let mut scope = closed(scope);
         scope["required"] = json!(["uri"]);
         let mut field = self.described("fact", &vocabulary::FACTS.each_ref().map(|it| it.key));
         field.extend(self.described("field", vocabulary::FIELD));
         let own = [
             ("target", target),
             ("defaults", closed(defaults)),
-            ("resource", closed(self.described("resource", &RESOURCE_KEYS))),
+            ("resource", closed(resource)),
             ("options", closed(options)),
             ("scope", scope),
             ("kind", self.section("kind")),

@@ -21,6 +21,7 @@ fn every_key_that_is_read_is_described_and_no_other() {
         ("target", &TARGET_KEYS),
         ("resource", &RESOURCE_KEYS),
         ("scope", &SCOPE_KEYS),
+        ("unfolding", &entries::KEYS),
         ("rule", vocabulary::RULE),
         ("fact", &vocabulary::FACTS.each_ref().map(|it| it.key)[..]),
         ("field", vocabulary::FIELD),
@@ -35,7 +36,10 @@ fn every_key_that_is_read_is_described_and_no_other() {
     for section in names(&keys).into_iter().filter(|section| *section != "shapes") {
         for name in names(&keys[section]) {
             let description = keys[section][name]["description"].as_str();
-            assert!(description.is_some_and(|it| it.ends_with('.')), "{section}.{name}");
+            assert!(
+                description.is_some_and(|it| it.trim_end_matches('*').ends_with('.')),
+                "{section}.{name}"
+            );
         }
     }
 }

@@ -120,7 +120,9 @@ impl Secrets {
         let wanted = want.as_ref().filter(|want| want.is_string()).cloned();
         have.iter_mut().chain(&mut *want).for_each(|value| self.hide_in(value));
         if wanted.is_some() && wanted != *want {
-            have.iter_mut().for_each(|have| *have = HIDDEN.into());
+            for have in have.iter_mut() {
+                *have = HIDDEN.into();
+            }
         }
     }
 
@@ -139,7 +141,9 @@ mod tests {
 
     fn hiding(secrets: &[&str], text: &str) -> String {
         let known = Secrets::default();
-        secrets.iter().for_each(|secret| known.add(secret));
+        for secret in secrets.iter() {
+            known.add(secret);
+        }
         known.hidden(text)
     }
 
@@ -208,9 +212,9 @@ mod tests {
     fn a_secret_fields_value_is_traced_unless_it_is_an_ordinary_word_or_name() {
         let known = Secrets::default();
         known.note_names_in("/sites/shop-frontend?v=1");
-        ["shop-frontend", "production", "/subscriptions/1", "Pa55-word"]
-            .into_iter()
-            .for_each(|it| known.trace(it));
+        for it in ["shop-frontend", "production", "/subscriptions/1", "Pa55-word"] {
+            known.trace(it);
+        }
         let text = "shop-frontend production /subscriptions/1";
         assert_eq!(known.hidden(&format!("{text} Pa55-word")), format!("{text} (secret)"));
     }

@@ -34,7 +34,7 @@ extern "C" fn connect<P: Plugin>(
 ) -> RResult<EndpointBox, RString> {
     answered(|| {
         let host = Caller::new(host);
-        let session = P::default().connect(&decode(&json)?, Host(host.clone()))?;
+        let session = P::default().connect(&decode(&json)?, Host::new(host.clone()))?;
         Ok(serve(Connected { session, host }))
     })
 }
@@ -55,6 +55,13 @@ fn answer_offline(plugin: &impl Plugin, operation: &str, json: &[u8]) -> Result<
         }
         operation::IS_ERROR_REPLY => reply(&plugin.is_error_reply(&decode(json)?)),
         operation::GENERATED_RULES => reply(&plugin.generated_rules(&decode::<String>(json)?)?),
+        operation::OUTLINE => reply(&plugin.outline(&decode::<String>(json)?)),
+        operation::REMARKS_ON => reply(&plugin.remarks_on(&decode::<Vec<Write>>(json)?)),
+        operation::READ_CONFIGURATION => {
+            reply(&plugin.read_configuration(&decode::<String>(json)?)?)
+        }
+        operation::COMMANDS => reply(&plugin.commands(&decode(json)?)?),
+        operation::EXPAND => reply(&plugin.expand(&decode(json)?)?),
         operation::OVERLAPS => {
             let (outer, inners): (Declared, Vec<Declared>) = decode(json)?;
             reply(&plugin.overlaps(&outer, &inners))
@@ -90,6 +97,10 @@ impl Service for Connected {
             operation::LIST => reply(&session.list(decode::<Option<String>>(json)?.as_deref())?),
             operation::LIST_AMONG => reply(&session.list_among(&decode::<Vec<String>>(json)?)?),
             operation::LIST_AROUND => reply(&session.list_around(&decode::<Vec<String>>(json)?)?),
+            operation::LOOK_UP => reply(&session.look_up(&decode::<String>(json)?)?),
+            operation::UNLISTED => reply(&session.unlisted()),
+            operation::USERS_OF => reply(&session.users_of(&decode::<Vec<String>>(json)?)?),
+            operation::SYNC_GROUP => reply(&session.sync_group()?),
             operation::IDENTITY => reply(&session.identity()?),
             operation::UNFINISHED => reply(&session.unfinished(&decode(json)?)?),
             operation::FINISH => reply(&session.finish()?),

@@ -16,18 +16,21 @@ pub struct Found {
     pub call: u64,
     /// Each with its position among the reads, and the length of its body.
     resources: Vec<(usize, usize, Live)>,
+    /// Those that do not exist.
+    #[serde(default)]
+    absent: Vec<(usize, Live)>,
     /// End to end, as the message's bytes.
     #[serde(skip)]
     bodies: Vec<u8>,
 }
 
 impl Found {
-    /// Runs a bulk read, and sends on each resource that it finds to exist.
+    /// Runs a bulk read, and sends on what it finds.
     pub(super) fn relay(json: &[u8], session: &dyn Session, host: &Caller) -> Result<()> {
         let (call, reads): (u64, Vec<Read>) = decode(json)?;
         let mut found = Self { call, ..Self::default() };
         let outcome = session.read_many(&reads, &mut |position, mut live| {
-            let Some(body) = live.body.take() else { return };
+            let Some(body) = live.body.take() else { return found.absent.push((position, live)) };
             found.resources.push((position, body.len(), live));
             found.bodies.extend(body);
             if found.bodies.len() >= FULL {
@@ -42,6 +45,7 @@ impl Found {
         // What does not reach the host, it reads again.
         drop(host.call_with_bytes::<()>(operation::FOUND, self, &self.bodies));
         self.resources.clear();
+        self.absent.clear();
         self.bodies.clear();
     }
 
@@ -51,6 +55,9 @@ impl Found {
 
     /// Gives `take` each resource, with its position among the reads.
     pub fn unpack(self, mut take: impl FnMut(usize, Live)) {
+        for (position, live) in self.absent {
+            take(position, live);
+        }
         let mut rest = &self.bodies[..];
         for (position, length, live) in self.resources {
             let Some(body) = rest.split_off(..length) else { return };

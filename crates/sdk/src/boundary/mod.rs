@@ -32,6 +32,11 @@ pub mod operation {
     pub const COMPARE: &str = "compare";
     pub const IS_ERROR_REPLY: &str = "is-error-reply";
     pub const GENERATED_RULES: &str = "generated-rules";
+    pub const OUTLINE: &str = "outline";
+    pub const REMARKS_ON: &str = "remarks-on";
+    pub const READ_CONFIGURATION: &str = "read-configuration";
+    pub const COMMANDS: &str = "commands";
+    pub const EXPAND: &str = "expand";
     pub const OVERLAPS: &str = "overlaps";
     pub const RIVALS: &str = "rivals";
     pub const TIDY: &str = "tidy";
@@ -46,6 +51,10 @@ pub mod operation {
     pub const LIST: &str = "list";
     pub const LIST_AMONG: &str = "list-among";
     pub const LIST_AROUND: &str = "list-around";
+    pub const LOOK_UP: &str = "look-up";
+    pub const UNLISTED: &str = "unlisted";
+    pub const USERS_OF: &str = "users-of";
+    pub const SYNC_GROUP: &str = "sync-group";
     pub const IDENTITY: &str = "identity";
     pub const UNFINISHED: &str = "unfinished";
     pub const VALIDATE: &str = "validate";

@@ -33,8 +33,12 @@ use crate::faults::Faults;
 use crate::http::{Reply, Request};
 use crate::service::{Service, Vendor};
 
-pub(crate) const VENDOR: Vendor =
-    Vendor { name: "azure", faults: &faults::ALL, build: |url| Box::new(Arm::new(url)) };
+pub(crate) const VENDOR: Vendor = Vendor {
+    build_pair: None,
+    name: "azure",
+    faults: &faults::ALL,
+    build: |url| Box::new(Arm::new(url)),
+};
 
 /// The only subscription, and also the tenant that owns it.
 const ZERO_GUID: &str = "00000000-0000-0000-0000-000000000000";

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use super::address::{self, Address};
 use super::failure::{Failure, Outcome};
 use super::kinds::{self, Fields, Form, Kind, Schema};
+use super::plain;
 use super::store::{Name, Object, Store};
 use crate::service::random_word;
 
@@ -34,6 +35,7 @@ impl Reader<'_> {
             let form = match schema.forms.get(field.as_str()) {
                 Some(form) => form,
                 None if !self.kind.open || !is_extra() => continue,
+                None if self.kind.plain => &Form::Any,
                 None if value.is_boolean() => &Form::Flag(None),
                 None => &Form::Text,
             };
@@ -43,6 +45,11 @@ impl Reader<'_> {
                     return Err(conflict(field, other));
                 }
                 keep(fields, other, (value == false).then_some(true.into()));
+            }
+            if let (Form::Any, Some(other), Value::Bool(is_set)) =
+                (form, plain::other_half(field), value)
+            {
+                keep(fields, other, (!is_set).then_some(true.into()));
             }
             let kept = self.read(field, form, value, fields.get(field))?;
             keep(fields, field, kept.or_else(|| self.unset(form, schema.defaults.get(field))));
@@ -67,6 +74,14 @@ impl Reader<'_> {
         old: Option<&Value>,
     ) -> Outcome<Option<Value>> {
         let list = match form {
+            Form::Any if self.kind.inherits && sent.as_array().is_some_and(Vec::is_empty) => {
+                return Ok(Some(json!([])));
+            }
+            // Where a setting has a default, "none" is a choice of its own.
+            Form::Any if sent == "none" && field.ends_with("Mode") | self.kind.singleton => {
+                return Ok(Some(sent.clone()));
+            }
+            Form::Any => return Ok(plain::keep(field, sent, old)),
             Form::Server => return Err(Failure::syntax(format!("\"{field}\" read-only property"))),
             Form::Flag(_) => {
                 let is_set = sent.as_bool().ok_or_else(|| bad_value(field, sent))?;
@@ -323,7 +338,7 @@ fn probe(text: &str) -> Outcome<String> {
 }
 
 /// Salted, so that the same secret never reads back the same twice.
-fn encrypt(secret: &str) -> String {
+pub(super) fn encrypt(secret: &str) -> String {
     let salt = random_word(2);
     let digest = sha1_smol::Sha1::from(format!("{salt}{secret}")).digest().bytes();
     format!("$M${salt}${}", BASE64_STANDARD.encode(digest))

@@ -10,10 +10,10 @@ use crate::http::Request;
 
 const FOLDER: &str = "/var/config/rest/downloads/";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Uploads(HashMap<String, Upload>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Upload {
     bytes: Vec<u8>,
     total: usize,

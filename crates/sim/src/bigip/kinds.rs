@@ -4,9 +4,12 @@
 //! An object is a nested block, and `[{...}]` a list keyed by name. `like` extends another entry.
 
 use std::collections::BTreeMap;
+use std::ops::Bound;
 use std::sync::LazyLock;
 
 use serde_json::{Map, Value};
+
+use super::plain::RECORDED;
 
 pub(super) type Fields = Map<String, Value>;
 
@@ -31,6 +34,12 @@ pub(super) struct Kind {
     pub inherits: bool,
     /// Takes flags and texts beyond those listed.
     pub open: bool,
+    /// Is only in `recorded.json`.
+    pub plain: bool,
+    /// The subcollections that are kept as fields.
+    pub lists: Vec<&'static str>,
+    /// It is served only while one of these is provisioned.
+    pub modules: Vec<&'static str>,
 }
 
 #[derive(Default)]
@@ -41,6 +50,8 @@ pub(super) struct Schema {
 
 /// How the device reads and rewrites one field.
 pub(super) enum Form {
+    /// Kept as it is sent.
+    Any,
     Text,
     Number,
     /// A number as text, where zero reads back as `disabled`.
@@ -82,7 +93,12 @@ static TABLE: LazyLock<Fields> = LazyLock::new(|| {
 static KINDS: LazyLock<BTreeMap<&str, Kind>> = LazyLock::new(|| {
     let is_real = |entry: &Value| !words(&entry["traits"]).contains(&"template");
     let entries = TABLE.iter().filter(|(_, entry)| is_real(entry));
-    entries.map(|(path, entry)| (path.as_str(), Kind::new(path, entry))).collect()
+    let mut kinds: BTreeMap<_, _> =
+        entries.map(|(path, entry)| (path.as_str(), Kind::new(path, entry))).collect();
+    for (path, entry) in RECORDED.iter() {
+        kinds.entry(path).or_insert_with(|| Kind::plain(path, entry)).add_recorded_fields(entry);
+    }
+    kinds
 });
 
 pub(super) fn all() -> impl Iterator<Item = &'static Kind> {
@@ -95,8 +111,13 @@ pub(super) fn named(path: &str) -> Option<&'static Kind> {
 
 /// The kind at `path`, or else every kind under it.
 pub(super) fn family(path: &'static str) -> Vec<&'static Kind> {
-    let is_under = |kind: &&Kind| kind.path.strip_prefix(path).is_some_and(|r| r.starts_with('/'));
-    named(path).map_or_else(|| all().filter(is_under).collect(), |kind| vec![kind])
+    let start = format!("{path}/");
+    let under =
+        KINDS.range::<str, _>((Bound::Included(&*start), Bound::Unbounded)).map(|(_, kind)| kind);
+    named(path).map_or_else(
+        || under.take_while(|kind| kind.path.starts_with(&start)).collect(),
+        |kind| vec![kind],
+    )
 }
 
 impl Kind {
@@ -125,6 +146,56 @@ impl Kind {
             singleton: traits.contains(&"singleton"),
             inherits: traits.contains(&"inherits"),
             open: traits.contains(&"open"),
+            plain: false,
+            lists: Vec::new(),
+            modules: Vec::new(),
+        }
+    }
+
+    fn plain(path: &'static str, entry: &'static Value) -> Self {
+        let mut stock =
+            entry["stock"].as_object().into_iter().flatten().filter(|_| entry["derived"] == true);
+        let root = stock.find(|(_, fields)| {
+            fields["defaultsFrom"].as_str().is_none_or(|parent| parent == "none")
+        });
+        let mut schema = Schema {
+            defaults: entry["usual"].as_object().cloned().unwrap_or_default(),
+            ..Schema::default()
+        };
+        schema.forms.extend(root.map(|_| ("defaultsFrom", Form::Reference(path))));
+        Self {
+            schema,
+            stock: root.map(|(name, _)| name.as_str()),
+            global: entry["global"] == true,
+            singleton: entry["singleton"] == true,
+            inherits: root.is_some() && !path.contains("/monitor/"),
+            open: true,
+            plain: true,
+            lists: words(&entry["lists"]),
+            modules: words(&entry["modules"]),
+            ..Self::new(path, &Value::Null)
+        }
+    }
+
+    fn add_recorded_fields(&mut self, entry: &'static Value) {
+        const DEVICES_OWN: [&str; 9] = [
+            "creationTime",
+            "draftCopy",
+            "floating",
+            "ifIndex",
+            "lastModified",
+            "lastModifiedTime",
+            "status",
+            "unit",
+            "vsIndex",
+        ];
+        for name in words(&entry["names"]) {
+            if !self.path.starts_with("sys/file/")
+                && !self.children.contains(&name)
+                && (self.plain || !DEVICES_OWN.contains(&name))
+            {
+                self.schema.forms.entry(name).or_insert(Form::Any);
+            }
         }
     }
 

@@ -39,6 +39,8 @@ pub(super) const FAULTS: &[Fault] = &[
     fault("upload-fails", "an upload chunk gets 500"),
     fault("save-fails", "saving the configuration fails"),
     fault("standby", "the failover status is STANDBY"),
+    fault("failover", "in a pair, a unit goes to standby as it takes a write"),
+    fault("release-11", "a transaction does not know validateOnly, and commits"),
     fault("sync-pending", "the sync status stays Changes Pending"),
     fault("sync-disconnected", "the sync status is Disconnected"),
 ];
@@ -84,14 +86,15 @@ fn page(status: u16, title: &str) -> Reply {
     Reply::text(status, "text/html", html)
 }
 
-fn is_write(request: &Request) -> bool {
+pub(super) fn is_write(request: &Request) -> bool {
     let Some(path) = request.path.strip_prefix("/mgmt/tm/") else { return false };
     let path = path.trim_end_matches('/');
     if path.starts_with("transaction") {
         let validates = request.json().is_some_and(|body| body["validateOnly"] == true);
         return request.method == "PATCH" && !validates && !path.contains("/commands");
     }
-    let is_command = matches!(path, "cm" | "sys/config") || path.starts_with("task/");
+    let is_command =
+        matches!(path, "cm" | "sys/config" | "sys/failover") || path.starts_with("task/");
     request.method != "GET" && !is_command && request.header(super::TRANSACTION_HEADER).is_none()
 }
 

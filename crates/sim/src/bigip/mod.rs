@@ -13,6 +13,8 @@ mod files;
 mod kinds;
 mod misbehaviour;
 mod network;
+mod pair;
+mod plain;
 mod policies;
 mod pools;
 mod profiles;
@@ -36,8 +38,12 @@ use crate::faults::Faults;
 use crate::http::{Reply, Request, decode};
 use crate::service::{Service, Vendor};
 
-pub(crate) const VENDOR: Vendor =
-    Vendor { name: "bigip", faults: misbehaviour::FAULTS, build: |_| Box::new(BigIp::new()) };
+pub(crate) const VENDOR: Vendor = Vendor {
+    name: "bigip",
+    faults: misbehaviour::FAULTS,
+    build: |_| Box::new(BigIp::new()),
+    build_pair: Some(pair::build),
+};
 
 const TRANSACTION_HEADER: &str = "x-f5-rest-coordination-id";
 
@@ -69,7 +75,7 @@ impl Service for BigIp {
     }
 
     fn store(&self) -> Value {
-        self.device.store.dump()
+        self.device.store.dump(factory::is_as_recorded)
     }
 }
 
@@ -121,7 +127,7 @@ impl BigIp {
             if command.method == "GET" || path.first() == Some(&"transaction") {
                 return Err(Failure::api(400, 2, "Only writes can be added to a transaction."));
             }
-            return transactions.queue(id, command, request.now);
+            return transactions.queue(id, command);
         }
         if let ["transaction", rest @ ..] = path {
             return transactions.handle(device, &command, rest, request.now, faults);

@@ -31,6 +31,15 @@ pub(super) fn derived(store: &Store, change: &mut Change) -> Outcome<()> {
         let path = object.path();
         return Err(Failure::configuration(format!("{path} cannot inherit from itself.")));
     }
+    if object.kind.path.ends_with("-ssl") {
+        let fields = store.effective(object);
+        if ["ciphers", "cipherGroup"].iter().all(|it| !matches!(text(&fields, it), "" | "none")) {
+            let path = object.path();
+            return Err(Failure::invalid(format!(
+                "01070312:3: Profile {path} cannot contain both ciphers and a cipher-group."
+            )));
+        }
+    }
     if object.kind.path == "ltm/profile/client-ssl" { client_ssl(store, change) } else { Ok(()) }
 }
 

@@ -7,7 +7,7 @@ use super::fields::targets;
 use super::kinds::{Fields, Form, Kind, Schema};
 use super::store::{Object, Store};
 use super::uri::{Place, link};
-use super::{policies, pools};
+use super::{plain, policies, pools};
 use crate::http::form_field;
 
 impl Store {
@@ -29,6 +29,7 @@ impl Store {
                 }
                 Ok(select(shown))
             }
+            Place::Entries(entries) => entries.read(),
             Place::Collection { kind, key } => {
                 let (mut reply, page) = self.page(kind, &key, query)?;
                 if !page.is_empty() {
@@ -101,6 +102,7 @@ impl Store {
             fields.insert("nameReference".into(), link_to(target));
         }
         self.add_links(&kind.schema, &mut fields);
+        plain::show_lists(object, &mut fields, expand);
         fields.sort_keys();
         shown.extend(fields);
         for child in &kind.children {
@@ -140,7 +142,7 @@ impl Store {
     }
 
     /// Every object's settings by URI, without health, links, counters or times.
-    pub(super) fn dump(&self) -> Value {
+    pub(super) fn dump(&self, is_left_out: fn(&Object) -> bool) -> Value {
         const MOVING: [&str; 6] =
             ["createTime", "lastUpdateTime", "lastModified", "revision", "vsIndex", "ifIndex"];
         let entry = |object: &Object| {
@@ -149,7 +151,7 @@ impl Store {
             fields.retain(|field, _| !MOVING.contains(&field.as_str()));
             (format!("/mgmt/tm/{}", object.key.replace('%', "%25")), Value::from(fields))
         };
-        let mut all: Fields = self.all().map(entry).collect();
+        let mut all: Fields = self.all().filter(|object| !is_left_out(object)).map(entry).collect();
         all.sort_keys();
         all.into()
     }

@@ -65,7 +65,7 @@ pub(super) fn key_of(collection: &str, path: &str) -> String {
     format!("{collection}/{}", path.replace('/', "~"))
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Store {
     collections: HashMap<String, BTreeMap<String, Object>>,
     users: HashMap<String, BTreeSet<String>>,

@@ -11,8 +11,8 @@ use crate::faults::Faults;
 use crate::service::random_mac;
 
 pub(super) struct System {
-    base_mac: String,
-    synced_generation: u64,
+    pub base_mac: String,
+    pub synced_generation: u64,
     /// The state of each save task, by id from 1.
     tasks: Vec<&'static str>,
 }
@@ -49,6 +49,9 @@ impl System {
             ("GET", ["cm", "sync-status"]) => {
                 let status = self.sync_status(store, faults);
                 Ok(stats("cm/sync-status", &[("mode", "high-availability"), ("status", status)]))
+            }
+            ("POST", ["sys", "failover"]) => {
+                Ok(json!({"kind": "tm:sys:failover:runstate", "command": "run"}))
             }
             ("POST", ["cm"]) => self.sync(store, request),
             ("POST", ["sys", "config"]) => check_save(request).and_then(|()| {
@@ -112,7 +115,7 @@ fn check_save(request: &Command) -> Outcome<()> {
     is_save.then_some(()).ok_or_else(|| Failure::syntax("the command must be \"save\""))
 }
 
-fn stats(path: &str, values: &[(&str, &str)]) -> Value {
+pub(super) fn stats(path: &str, values: &[(&str, &str)]) -> Value {
     let entries: Value =
         values.iter().map(|(name, text)| (*name, json!({"description": text}))).collect();
     let first = format!("https://localhost/mgmt/tm/{path}/0");

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::failure::{Failure, Outcome};
 use super::fields::bad_value;
 use super::kinds::{Fields, text};
-use super::uri::link;
+use super::uri::{Place, link};
 use super::write::{Command, Device};
 use crate::faults::Faults;
 
@@ -24,7 +24,7 @@ pub(super) struct Transactions {
 
 struct Transaction {
     id: u64,
-    last_used: Duration,
+    opened: Duration,
     state: &'static str,
     validate_only: bool,
     failure: String,
@@ -35,13 +35,12 @@ struct Transaction {
 
 impl Transactions {
     pub(super) fn expire(&mut self, now: Duration) {
-        self.by_id.retain(|_, transaction| now < transaction.last_used + TIMEOUT);
+        self.by_id.retain(|_, transaction| now < transaction.opened + TIMEOUT);
     }
 
-    pub(super) fn queue(&mut self, id: &str, command: Command, now: Duration) -> Outcome<Value> {
+    pub(super) fn queue(&mut self, id: &str, command: Command) -> Outcome<Value> {
         let transaction = self.find(id)?;
         transaction.check_open()?;
-        transaction.last_used = now;
         transaction.queued += 1;
         transaction.commands.push((transaction.queued, command));
         Ok(transaction.show_command(transaction.commands.len() - 1))
@@ -57,7 +56,14 @@ impl Transactions {
         faults: &mut Faults,
     ) -> Outcome<Value> {
         match (request.method.as_str(), path) {
-            ("POST", []) => Ok(self.open(now)),
+            ("POST", []) => {
+                let mut opened = self.open(now);
+                if let Some(fields) = opened.as_object_mut().filter(|_| faults.is_on("release-11"))
+                {
+                    fields.shift_remove("validateOnly");
+                }
+                Ok(opened)
+            }
             ("GET", []) => {
                 Ok(json!({"items": self.by_id.values().map(Transaction::show).collect::<Vec<_>>()}))
             }
@@ -71,7 +77,9 @@ impl Transactions {
                 if faults.strikes("transaction-expired") {
                     self.by_id.clear();
                 }
-                let mut reply = self.find(id)?.commit(device, &request.body)?;
+                let mut body = request.body.clone();
+                body.retain(|field, _| field != "validateOnly" || !faults.is_on("release-11"));
+                let mut reply = self.find(id)?.commit(device, &body)?;
                 if faults.strikes("transaction-async") {
                     reply["state"] = "VALIDATING".into();
                 }
@@ -93,7 +101,7 @@ impl Transactions {
         self.opened += 1;
         let transaction = Transaction {
             id: FIRST_ID + self.opened,
-            last_used: now,
+            opened: now,
             state: "STARTED",
             validate_only: false,
             failure: String::new(),
@@ -131,6 +139,10 @@ impl Transaction {
             Err(Failure::configuration(
                 "the VLANs of route domain 0 cannot change in a transaction.",
             ))
+        } else if let Some(path) =
+            commands().find_map(|command| deleted_monitor_in_use(device, command))
+        {
+            Err(Failure::invalid(format!("01070083:3: Monitor {path} is in use.")))
         } else {
             device.run(commands(), !self.validate_only)
         };
@@ -194,4 +206,15 @@ impl Transaction {
 fn changes_default_domain_vlans(command: &Command) -> bool {
     let id = command.path.strip_prefix("net/route-domain/");
     matches!(id, Some("0" | "~Common~0")) && command.body.contains_key("vlans")
+}
+
+/// The device checks a monitor's users as they were before the transaction.
+fn deleted_monitor_in_use(device: &Device, command: &Command) -> Option<String> {
+    let is_delete = command.method == "DELETE" && command.path.starts_with("ltm/monitor/");
+    match device.store.locate(&command.path).ok().filter(|_| is_delete)? {
+        Place::Object { object, .. } => {
+            device.store.users(&object.key).next().map(|_| object.path())
+        }
+        _ => None,
+    }
 }

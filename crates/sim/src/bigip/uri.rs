@@ -2,6 +2,7 @@
 
 use super::failure::{Failure, Outcome};
 use super::kinds::{self, Kind};
+use super::plain::Entries;
 use super::store::{Object, Store};
 use crate::http::decode;
 
@@ -17,6 +18,7 @@ pub(super) enum Place<'a> {
         object: &'a Object,
         bare: bool,
     },
+    Entries(Entries<'a>),
 }
 
 /// A link as the device writes it, with a host that no client can use.
@@ -41,9 +43,20 @@ impl Store {
                 None => key = format!("{key}/{}", segments.next().ok_or_else(unregistered)?),
             }
         };
+        let is_off = |module: &&str| {
+            self.find("sys/provision", module).is_none_or(|it| it.text("level") == "none")
+        };
+        if !kind.modules.is_empty() && kind.modules.iter().all(is_off) {
+            return Err(unregistered());
+        }
         if kind.singleton {
-            let object = self.get(&key).filter(|_| segments.next().is_none());
-            return Ok(Place::Object { object: object.ok_or_else(unregistered)?, bare: false });
+            let object = self.get(&key).ok_or_else(unregistered)?;
+            return match segments.next() {
+                Some(list) => Entries::at(object, &list, segments.next())
+                    .map(Place::Entries)
+                    .ok_or_else(unregistered),
+                None => Ok(Place::Object { object, bare: false }),
+            };
         }
         while let Some(id) = segments.next() {
             let bare = !kind.global && !id.starts_with('~');
@@ -52,6 +65,11 @@ impl Store {
             let object =
                 object.ok_or_else(|| Failure::not_found(kind.label, &id.replace('~', "/")))?;
             let Some(child) = segments.next() else { return Ok(Place::Object { object, bare }) };
+            if kind.plain {
+                return Entries::at(object, &child, segments.next())
+                    .map(Place::Entries)
+                    .ok_or_else(unregistered);
+            }
             kind = kind.child(&child).ok_or_else(unregistered)?;
             key = format!("{}/{child}", object.key);
         }

@@ -21,7 +21,7 @@ pub(super) struct Command {
     pub body: Fields,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Device {
     pub store: Store,
     pub uploads: Uploads,
@@ -81,6 +81,11 @@ impl Device {
                 }
                 return self.delete(&old).map(|()| None);
             }
+            (_, Place::Entries(entries)) => {
+                let (owner, fields) = (entries.owner.clone(), entries.edited(method, body)?);
+                self.update(&owner, &fields, false)?;
+                owner.key
+            }
             _ => return Err(Failure::bad_method(method)),
         };
         virtuals::settle_profiles(self, &key)?;
@@ -128,7 +133,10 @@ impl Device {
         let written = written_path(body)?;
         let is_forbidden = |c: char| c.is_whitespace() || c.is_control() || "~?#\"{}\\".contains(c);
         let is_rule = kind.path == "ltm/policy/rules";
-        if written.contains(|c| is_forbidden(c) && !(is_rule && c == ' '))
+        if kind.plain && kind.global {
+            return Ok(Name { folder: String::new(), leaf: written.replace("  ", " ") });
+        }
+        if written.contains(|c| is_forbidden(c) && !((is_rule || kind.plain) && c == ' '))
             || Name::of(&written).leaf.is_empty()
         {
             return Err(bad_value("name", &written.into()));
@@ -226,6 +234,14 @@ impl Device {
         let store = &self.store;
         match change.object.kind.path {
             "auth/partition" => network::partition(self, change),
+            "auth/user" => {
+                let password = change.object.fields.shift_remove("password");
+                change
+                    .object
+                    .fields
+                    .extend(password.map(|hidden| ("encryptedPassword".into(), hidden)));
+                Ok(())
+            }
             "net/vlan" => network::vlan(store, change),
             "net/vlan/interfaces" => network::vlan_member(store, change),
             "net/route-domain" => network::route_domain(store, change),
@@ -258,7 +274,9 @@ impl Device {
         let kind = kind.child(child).ok_or_else(|| Failure::unregistered(child))?;
         let collection = format!("{owner}/{child}");
         let old: Vec<_> = self.store.list(&collection).map(|entry| entry.key.clone()).collect();
-        old.iter().for_each(|key| self.store.remove(key));
+        for key in old.iter() {
+            self.store.remove(key);
+        }
         for entry in entries(child, list)? {
             self.create(kind, &collection, &entry).map_err(|failure| match failure.status {
                 409 if child == "profiles" => virtuals::duplicate_profiles(owner),

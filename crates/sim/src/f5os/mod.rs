@@ -22,8 +22,12 @@ mod view;
 use crate::faults::Fault;
 use crate::service::Vendor;
 
-pub(crate) const VENDOR: Vendor =
-    Vendor { name: "f5os", faults: FAULTS, build: |_| Box::new(device::Device::new()) };
+pub(crate) const VENDOR: Vendor = Vendor {
+    build_pair: None,
+    name: "f5os",
+    faults: FAULTS,
+    build: |_| Box::new(device::Device::new()),
+};
 
 const fn fault(name: &'static str, about: &'static str) -> Fault {
     Fault { name, about }

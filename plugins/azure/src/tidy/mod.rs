@@ -98,7 +98,9 @@ fn remove(value: &mut Value, pointer: &str) {
             found.for_each(|(_, member)| remove(member, rest));
         }
         (Value::Array(elements), Some(("*", rest))) => {
-            elements.iter_mut().for_each(|element| remove(element, rest));
+            for element in elements.iter_mut() {
+                remove(element, rest);
+            }
         }
         _ => {}
     }

@@ -126,7 +126,9 @@ fn a_token_near_its_end_is_renewed_between_polls_from_the_rotated_file() {
     });
     lab.set("token", Value::Null);
     let settings = [("tenant_id", "t"), ("client_id", "c"), ("federated_token_file", "jwt")];
-    settings.into_iter().for_each(|(key, value)| lab.set(key, value));
+    for (key, value) in settings {
+        lab.set(key, value);
+    }
     lab.set("authority", &*authority.origin);
 
     lab.converge(&want(WIDGET, located(json!({}))));

@@ -1,15 +1,18 @@
 //! Answering many reads from a collection's pages, or from the objects that hold them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::time::Instant;
 
+use serde_json::Value;
 use serde_json::value::RawValue;
 use trueup_sdk::{HttpRequest, Live, Read, Result};
 
 use super::client::{Client, Repeat};
-use super::pages::{OBJECTS_PER_REQUEST, Page, path_of};
+use super::list::is_collection;
+use super::pages::{Left, OBJECTS_PER_REQUEST, Page, path_of};
 use super::read::{Parents, Reader, Relatives, expanded};
 use crate::element;
-use crate::object::Object;
+use crate::object::{Object, ROOT};
 
 impl Reader {
     /// `reads` are of one collection, and of its objects' subcollections.
@@ -27,6 +30,7 @@ impl Reader {
             by_outermost.entry(&*object.name).or_default().push(at);
         }
 
+        self.modules.require(client, &objects[0])?;
         self.learn_partitions(client, objects.iter().filter_map(Object::partition))?;
 
         let mut parents = Parents::new();
@@ -41,7 +45,9 @@ impl Reader {
             Ok(())
         };
         let wanted = by_outermost.keys().copied().collect();
-        for name in self.pages.read(client, collection, wanted, &mut answer)? {
+        let left = self.pages.read(client, collection, wanted, &mut answer)?;
+        let absent = self.proven_absent(client, collection, &left)?;
+        for name in left.wanted.into_iter().filter(|name| !absent.contains(name)) {
             // A holder that is too slow to read is not asked for again: its entries may do better.
             if by_outermost[name].len() >= OBJECTS_PER_REQUEST
                 && let Ok(reply) = client.send(
@@ -53,7 +59,48 @@ impl Reader {
                 answer(name, holder)?;
             }
         }
+        for &at in absent.iter().flat_map(|name| &by_outermost[name]) {
+            let relatives = Relatives { outermost: Some(b"{}"), parents: &mut parents };
+            found(at, self.live(client, &reads[at], &objects[at], None, relatives)?);
+        }
         Ok(())
+    }
+
+    /// Pages prove nothing, since an object may move from one to another. But one reply that has
+    /// every name in the collection does, if the configuration was loaded before and after it.
+    fn proven_absent<'w>(
+        &self,
+        client: &Client,
+        collection: &str,
+        left: &Left<'w>,
+    ) -> Result<HashSet<&'w str>> {
+        /// How many names in a reply are taken to cost as much as one request.
+        const NAMES_PER_REQUEST: usize = 200;
+        // The device may spell an IPv6 address or a route domain in a name otherwise.
+        let mut absent: HashSet<_> =
+            left.wanted.iter().copied().filter(|it| !it.contains([':', '%', ' '])).collect();
+        let is_worth_it = |total: &usize| {
+            absent.len() >= OBJECTS_PER_REQUEST && *total <= absent.len() * NAMES_PER_REQUEST
+        };
+        let Some(total) = left.total.filter(is_worth_it) else { return Ok(HashSet::new()) };
+
+        self.presence.must_ask_again(client, Instant::now())?;
+        let top = total + NAMES_PER_REQUEST;
+        let uri = format!("{ROOT}{collection}?$top={top}&$select=fullPath");
+        let reply = client.call("GET", &uri, &Value::Null, Repeat::Never)?;
+        let items = element::list(&reply, "items");
+        let is_whole = is_collection(&reply)
+            && reply["nextLink"].is_null()
+            && items.len() == total
+            && reply["totalItems"].as_u64().is_none_or(|all| all == total as u64)
+            && items.iter().all(|item| item["fullPath"].is_string());
+        if !is_whole || !self.presence.is_loaded(client)? {
+            return Ok(HashSet::new());
+        }
+        for path in items.iter().filter_map(|item| item["fullPath"].as_str()) {
+            absent.remove(path);
+        }
+        Ok(absent)
     }
 }
 

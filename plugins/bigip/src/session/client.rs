@@ -1,7 +1,7 @@
 //! Requests to one device, with each failure put in the device's terms.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 pub(super) use trueup_sdk::rest::Repeat;
@@ -21,6 +21,8 @@ struct IControl {
     login: Login,
     /// The web server has refused a token, and none accepted since. Its successor is not waited for.
     was_refused: AtomicBool,
+    /// The shortest time in which the device has answered, in microseconds; 0 before the first.
+    quickest: AtomicU64,
 }
 
 impl Api for IControl {
@@ -34,7 +36,12 @@ impl Api for IControl {
         request: &HttpRequest,
         credential: &str,
     ) -> Result<HttpResponse> {
-        host.send(&request.clone().header(self.login.header_name(), credential))
+        let started = Instant::now();
+        let reply = host.send(&request.clone().header(self.login.header_name(), credential))?;
+        let time = started.elapsed().as_micros() as u64;
+        let known = self.quickest.load(Relaxed);
+        self.quickest.store(if known == 0 { time } else { known.min(time) }, Relaxed);
+        Ok(reply)
     }
 
     fn error(&self, _: &HttpRequest, reply: &HttpResponse) -> Error {
@@ -75,10 +82,17 @@ impl IControl {
 
 impl Client {
     pub(super) fn new(target: &Target, host: Host) -> Result<Self> {
-        let api =
-            IControl { login: Login::new(target, &host)?, was_refused: AtomicBool::new(false) };
+        let api = IControl {
+            login: Login::new(target, &host)?,
+            was_refused: AtomicBool::new(false),
+            quickest: AtomicU64::new(0),
+        };
         let rest = rest::Client::new(api, target, host.clone());
         Ok(Self { host, retry_for: target.retry_for, rest })
+    }
+
+    pub(super) fn time_per_request(&self) -> Duration {
+        Duration::from_micros(self.rest.api.quickest.load(Relaxed))
     }
 
     pub(super) fn get(&self, uri: &str) -> Outcome<Value> {

@@ -1,38 +1,71 @@
 //! Finding the objects in a scope.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Mutex;
 use std::time::Instant;
 
 use serde_json::Value;
-use trueup_sdk::{Error, ErrorKind, Listed, Result};
+use trueup_sdk::catalogue::{Listing, Naming};
+use trueup_sdk::{Error, ErrorKind, Listed, Origin, Result};
 
 use super::client::Client;
+use super::login::lock;
+use super::modules::if_served;
 use super::read::{Reader, parse};
+use super::reply::Cause;
+use crate::catalog::{self, CATALOGUE, Place};
 use crate::object::{Object, ROOT, encode};
+use crate::scope::{COMMON, Scope};
+use crate::steps::references;
 use crate::{element, origin};
 
 const PAGE: usize = 500;
 const MOST_PAGES: usize = 5_000;
 /// Enough to name an object and to tell its origin. A data group's records may be huge.
-const FIELDS: &str = "name,partition,subPath,fullPath,defaultsFrom,appService,ephemeral,level";
-/// Every device has it, so it answers once the REST service is up.
-const POOLS: &str = "/mgmt/tm/ltm/pool?$top=1&$select=name";
-/// The collections that need a module, by the start of their path.
-const MODULES: [(&str, &str); 2] = [("gtm/", "gtm"), ("security/", "afm")];
+const FIELDS: &str = "name,partition,subPath,fullPath,defaultsFrom,appService,ephemeral,level,value,defaultValue,scfConfig";
 
 /// Objects with what a listing shows of them.
 type Found = Vec<(Object, Value)>;
 
+/// The types that listings have passed over, by the reason.
+#[derive(Default)]
+pub(super) struct Gaps(Mutex<BTreeMap<&'static str, BTreeSet<String>>>);
+
+const UNPROVISIONED: &str = "they are not provisioned";
+const NOT_MANAGED: &str = "no manifest can hold them";
+const FORBIDDEN: &str = "the device does not let this login read them";
+
+impl Gaps {
+    fn add(&self, reason: &'static str, what: String) {
+        lock(&self.0).entry(reason).or_default().insert(what);
+    }
+
+    pub(super) fn sentences(&self) -> Vec<String> {
+        let sentence = |(reason, all): (&&str, &BTreeSet<String>)| {
+            format!(
+                "not looked at, since {reason}: {}",
+                Vec::from_iter(all.iter().map(String::as_str)).join(", ")
+            )
+        };
+        lock(&self.0).iter().map(sentence).collect()
+    }
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct Lister<'l> {
     client: &'l Client,
     reader: &'l Reader,
     /// The one partition that is wanted of the collections that have them.
     partition: Option<&'l str>,
+    /// Whether a type that may not be read is an error, and not just a gap.
+    needs_all: bool,
+    /// Whether objects are wanted whole, with their subcollections.
+    is_expanded: bool,
 }
 
 impl<'l> Lister<'l> {
     pub(super) fn new(client: &'l Client, reader: &'l Reader) -> Self {
-        Self { client, reader, partition: None }
+        Self { client, reader, partition: None, needs_all: false, is_expanded: false }
     }
 
     pub(super) fn list(&self, scope: Option<&str>) -> Result<Vec<Listed>> {
@@ -40,34 +73,116 @@ impl<'l> Lister<'l> {
         let path = scope.strip_prefix(ROOT).ok_or_else(|| {
             Error::new("the scope is not in /mgmt/tm; write it like /mgmt/tm/ltm/pool")
         })?;
-        let types: Vec<_> = origin::inventory().filter(|it| it.starts_with(path)).collect();
+        let types = catalog::listed_from(path);
         if types.is_empty() {
-            self.in_order(self.at(scope.trim_end_matches('/'))?)
-        } else {
-            self.in_order(self.all(&types)?)
+            return self.in_order(self.at(scope.trim_end_matches('/'))?);
         }
+        for (skipped, _) in
+            catalog::types_from(path).filter(|(_, facts)| facts.listed == Listing::Never)
+        {
+            let family = skipped.rsplit_once('/').map(|(family, _)| format!("{family}/"));
+            let whole = family.filter(|family| catalog::listed_from(family).is_empty());
+            self.reader
+                .gaps
+                .add(NOT_MANAGED, whole.map_or_else(|| skipped.to_owned(), |family| family + "*"));
+        }
+        self.reader.gaps.add("trueup does not know them", "any types outside its catalogue".into());
+        self.in_order(self.all(&types)?)
     }
 
     /// Lists just the collections that the ids lie in.
     pub(super) fn list_among(&self, ids: &[String]) -> Result<Vec<Listed>> {
-        let objects = ids.iter().filter_map(|id| Object::parse(id).ok());
-        let collections: HashSet<_> = objects.map(|object| object.collection).collect();
-        let types: Vec<_> = origin::inventory().filter(|it| collections.contains(it)).collect();
-        if types.is_empty() { Ok(Vec::new()) } else { self.in_order(self.all(&types)?) }
+        let collections: BTreeSet<_> = ids.iter().filter_map(|id| collection_of(id)).collect();
+        self.in_order(Self { needs_all: true, ..*self }.all(&Vec::from_iter(collections))?)
+    }
+
+    /// Whatever could name another object. What is as the factory made it names nothing of a user's.
+    pub(super) fn possible_users(&self) -> Result<Vec<Listed>> {
+        let mut types = catalog::listed_from("");
+        types.retain(|path| {
+            let facts = catalog::type_of(path);
+            let is_plain = facts.naming == Naming::Singleton
+                && !facts.partial
+                && !Place::of(path).has_any(&may_name);
+            !is_plain && !["sys/db", "sys/provision", "net/interface"].contains(path)
+        });
+        let mut listed = self.in_order(Self { needs_all: true, ..*self }.all(&types)?)?;
+        let is_pristine = |uri: &str| {
+            Object::parse(uri).is_ok_and(|it| {
+                it.name_in_common()
+                    .is_some_and(|name| it.facts().stock.iter().any(|stock| stock == name))
+                    && it.collection != "net/route-domain"
+            })
+        };
+        listed.retain(|it| it.origin != Origin::Factory || !is_pristine(&it.uri));
+        Ok(listed)
+    }
+
+    pub(super) fn users_of(&self, ids: &[String]) -> Result<Vec<(String, String)>> {
+        let used: BTreeSet<_> = ids.iter().filter_map(|id| collection_of(id)).collect();
+        let may_use = |path: &&str| {
+            let is_used = |target: &String| match target.strip_suffix('*') {
+                Some(family) => used.iter().any(|it| it.starts_with(family)),
+                None => used.contains(if target == "." { *path } else { target }),
+            };
+            let has_monitors = |field: &str| {
+                field == "monitor"
+                    && used.iter().any(|it| it.contains("/monitor/") && it[..3] == path[..3])
+            };
+            Place::of(path).has_any(&|place, field| {
+                has_monitors(field) || place.targets(field).iter().any(is_used)
+            })
+        };
+        let types: Vec<_> = catalog::listed_from("").into_iter().filter(may_use).collect();
+        let (ids, mut users): (HashSet<_>, _) = (ids.iter().collect(), Vec::new());
+        for (object, body) in (Self { is_expanded: true, ..*self }).all(&types)? {
+            let scope = Scope::new(object.partition().unwrap_or(COMMON));
+            // The default route domain lists every VLAN that is nowhere else.
+            if !(object.is_a("net/route-domain") && object.name == "/Common/0") {
+                let found = references::find(&body, &object, &scope).ids;
+                users.extend(
+                    found.into_iter().filter(|id| ids.contains(id)).map(|id| (id, object.uri())),
+                );
+            }
+        }
+        Ok(users)
     }
 
     fn in_order(&self, mut found: Found) -> Result<Vec<Listed>> {
         found.sort_by_cached_key(|(object, _)| (object.tier, object.uri()));
         self.reader
             .learn_partitions(self.client, found.iter().filter_map(|it| partition(&it.0)))?;
-        found.iter().map(|(object, body)| self.listed(object, body)).collect()
+        let bodies: HashMap<_, _> =
+            found.iter().map(|(it, body)| ((&*it.collection, &*it.name), body)).collect();
+        let parent = |object: &Object, body: &Value| {
+            let name = body["defaultsFrom"].as_str()?.to_owned();
+            bodies.get(&(&*object.collection, &*name)).map(|it| (*it).clone())
+        };
+        found
+            .iter()
+            .map(|(object, body)| self.listed(object, body, || parent(object, body)))
+            .collect()
     }
 
-    fn listed(&self, object: &Object, body: &Value) -> Result<Listed> {
+    fn listed(
+        &self,
+        object: &Object,
+        body: &Value,
+        parent: impl Fn() -> Option<Value>,
+    ) -> Result<Listed> {
         let partition =
             partition(object).map(|name| self.reader.partition(self.client, name)).transpose()?;
         let description = partition.map(|it| it.description).unwrap_or_default();
-        Ok(Listed::new(object.uri(), origin::of(object, body, &description)))
+        let mut listed = Listed::new(object.uri(), origin::of(object, body));
+        if listed.origin == Origin::Factory {
+            if origin::is_edited(object, body, parent().as_ref()) {
+                listed.origin = Origin::Settings;
+            }
+        } else if let Some(owner) = origin::other_owner(object, &body["appService"], &description) {
+            listed.origin = Origin::Factory;
+            listed.owner = Some(owner.name);
+        }
+        Ok(listed)
     }
 
     /// One collection, or one object with whatever lies in it.
@@ -95,7 +210,9 @@ impl<'l> Lister<'l> {
         if object.is_a("auth/partition") || object.is_a("sys/folder") {
             let folder = format!("/{}/", object.name.trim_start_matches('/'));
             let narrowed = Lister { partition: partition(&object), ..*self };
-            found = narrowed.all(&origin::inventory().collect::<Vec<_>>())?;
+            let mut types = catalog::listed_from("");
+            types.retain(|path| catalog::type_of(path).naming == Naming::Partitioned);
+            found = narrowed.all(&types)?;
             found.retain(|(inner, _)| inner.name.starts_with(&folder));
         }
         found.push((object, body));
@@ -107,34 +224,48 @@ impl<'l> Lister<'l> {
     }
 
     /// Everything of these types, or of those that this device has.
-    fn all(&self, types: &[String]) -> Result<Found> {
-        let modules = self.if_served("/mgmt/tm/sys/provision")?;
-        let is_off = |module: &str| {
-            modules.iter().any(|(object, body)| object.name == module && body["level"] == "none")
-        };
+    fn all(&self, types: &[&str]) -> Result<Found> {
         let mut found = Vec::new();
         for path in types {
-            if !MODULES.iter().any(|(start, module)| path.starts_with(start) && is_off(module)) {
-                found.extend(self.if_served(&format!("{ROOT}{path}"))?);
+            let modules = &catalog::type_of(path).modules;
+            if self.reader.modules.lacks(self.client, modules)? {
+                modules
+                    .iter()
+                    .for_each(|module| self.reader.gaps.add(UNPROVISIONED, module.clone()));
+            } else {
+                found.extend(self.if_served(path)?);
             }
         }
         Ok(found)
     }
 
-    /// A release that lacks a type answers as a starting one does, so it is asked again once
-    /// it is known to be up.
-    fn if_served(&self, uri: &str) -> Result<Found> {
-        let singleton = Object::parse(uri).ok().filter(Object::is_singleton);
-        let first = if singleton.is_some() { uri.to_owned() } else { self.page(uri, 0) };
-        let mut reply = self.client.probe(&first)?;
-        if reply.is_none() {
-            self.client.get(POOLS)?;
-            reply = self.client.probe(&first)?;
-        }
-        match (reply, singleton) {
-            (None, _) => Ok(Vec::new()),
-            (Some(body), Some(singleton)) => Ok(vec![(singleton, body)]),
-            (Some(reply), None) => self.pages(uri, reply),
+    fn if_served(&self, path: &str) -> Result<Found> {
+        let uri = format!("{ROOT}{path}");
+        let singleton = Object::parse(&uri).ok().filter(Object::is_singleton);
+        let first = if singleton.is_some() { uri.clone() } else { self.page(&uri, 0) };
+        match (if_served(self.client, &first), singleton) {
+            (Ok(None), _) => Ok(Vec::new()),
+            // A release that lacks these settings may take their name for a collection's.
+            (Ok(Some(body)), Some(_)) if body["items"].is_array() => Ok(Vec::new()),
+            (Ok(Some(body)), Some(singleton)) => Ok(vec![(singleton, body)]),
+            (Ok(Some(reply)), None) => self.pages(&uri, reply),
+            (Err(failure), _) if failure.cause == Cause::Refused => {
+                let cannot_exist =
+                    ["licensed", "provisioned"].iter().any(|it| failure.message.contains(it));
+                let is_forbidden = failure.message.starts_with("HTTP 401")
+                    || failure.message.contains("Access Denied");
+                let may_be_left = is_forbidden
+                    && !self.needs_all
+                    && catalog::type_of(path).listed != Listing::Prunable;
+                if !cannot_exist && !may_be_left {
+                    return Err(Error::new(format!("cannot list {uri}: {}", failure.message)));
+                }
+                self.reader
+                    .gaps
+                    .add(if cannot_exist { UNPROVISIONED } else { FORBIDDEN }, path.to_owned());
+                Ok(Vec::new())
+            }
+            (Err(failure), _) => Err(failure.into()),
         }
     }
 
@@ -144,7 +275,15 @@ impl<'l> Lister<'l> {
         };
         let only = self.partition.filter(has_partitions).map(encode);
         let filter = only.map(|name| format!("&$filter=partition+eq+{name}")).unwrap_or_default();
-        format!("{uri}?$top={PAGE}&$skip={skip}&$select={FIELDS}{filter}")
+        // Only all of a factory profile shows whether it has been edited.
+        let may_be_edited =
+            !uri.contains("/monitor/") && !catalog::type_of(&uri[ROOT.len()..]).shipped.is_empty();
+        let (top, detail) = match (self.is_expanded, may_be_edited) {
+            (true, _) => (super::pages::PAGE, "&expandSubcollections=true".into()),
+            (_, true) => (PAGE, String::new()),
+            _ => (PAGE, format!("&$select={FIELDS}")),
+        };
+        format!("{uri}?$top={top}&$skip={skip}{detail}{filter}")
     }
 
     /// Goes on from the first page, by `nextLink` if there is one.
@@ -175,7 +314,10 @@ impl<'l> Lister<'l> {
                 (true, _) if pages == MOST_PAGES => {
                     return Err(broken(&format!("it has over {MOST_PAGES} pages")));
                 }
-                (true, _) if has_more || listed.len() >= PAGE => {}
+                (true, _)
+                    if has_more
+                        || listed.len() == PAGE
+                        || self.is_expanded && listed.len() == super::pages::PAGE => {}
                 _ => break,
             }
             let next = link.map(|(_, query)| format!("{uri}?{query}"));
@@ -190,13 +332,26 @@ impl<'l> Lister<'l> {
     }
 }
 
+/// The known collection of an object's id.
+fn collection_of(id: &str) -> Option<&'static str> {
+    let (collection, _) = id.strip_prefix(ROOT)?.rsplit_once('/')?;
+    CATALOGUE.paths_from(collection).next().filter(|known| *known == collection)
+}
+
+/// Whether a field of settings may hold another object's name or address.
+fn may_name(place: Place, field: &str) -> bool {
+    let is_a_choice = place.default(field).is_some_and(|it| it.is_number() || element::is_set(it));
+    !place.targets(field).is_empty() && field != "appService"
+        || !is_a_choice && !["description", "appService"].contains(&field)
+}
+
 /// The partition that an object is, or lies in.
 fn partition(object: &Object) -> Option<&str> {
     object.is_a("auth/partition").then_some(&*object.name).or(object.partition())
 }
 
 /// An empty collection may have no `items`, and under `$select` no `kind` either.
-fn is_collection(reply: &Value) -> bool {
+pub(super) fn is_collection(reply: &Value) -> bool {
     let is_bare =
         |fields: &serde_json::Map<_, _>| fields.keys().all(|it: &String| it == "selfLink");
     reply["items"].is_array()

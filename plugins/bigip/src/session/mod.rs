@@ -6,34 +6,33 @@ mod client;
 mod finish;
 mod list;
 mod login;
+mod modules;
 mod pages;
+mod pair;
 mod presence;
 mod read;
 mod reply;
 mod sync;
 mod transaction;
 mod upload;
+mod write;
 
-use std::collections::BTreeSet;
 use std::slice;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use serde_json::Value;
 use trueup_sdk::{
-    Error, ErrorKind, Host, Listed, Live, Notice, Read, Result, Resumption, Session, Setting,
-    SettingType, Target, Write,
+    Error, Host, Listed, Live, Notice, Read, Result, Resumption, Session, Setting, SettingType,
+    Target, Write,
 };
 
-use self::batch::{Batch, MOST_REQUESTS};
-use self::client::Client;
+pub(crate) use self::batch::describe_split;
 use self::list::Lister;
+use self::login::lock;
+use self::pair::Units;
 use self::read::Reader;
 use self::sync::Standing;
-use self::transaction::Purpose;
-use self::upload::Staged;
-use crate::element;
-use crate::object::Object;
-use crate::steps::policy;
+use self::write::{DRAFT, Writer};
 
 /// The reminder that the running configuration may have changes that are not saved.
 const SAVE: &str = "save";
@@ -50,88 +49,92 @@ pub(crate) fn settings() -> Vec<Setting> {
 }
 
 pub(crate) struct Device {
-    client: Client,
+    host: Host,
+    units: Units,
     reader: Reader,
+    writer: Writer,
     saves: bool,
     /// Whether a write of this run or an earlier one may have taken effect.
     may_be_unsaved: AtomicBool,
-    device_group: Option<String>,
+    /// A pair's is found when it is first needed.
+    device_group: OnceLock<Result<Option<String>>>,
 }
 
 impl Device {
     pub(crate) fn new(target: &Target, host: Host) -> Result<Self> {
-        let device_group = target.text("device_group").map(str::to_owned);
-        // The name becomes part of a command line on the device.
-        let is_plain = |it: char| it.is_ascii_alphanumeric() || "._-/".contains(it);
-        if device_group.as_ref().is_some_and(|it| it.is_empty() || !it.chars().all(is_plain)) {
-            return Err(Error::new("`device_group` takes only letters, digits and . _ - /"));
+        let (units, device_group) = (Units::new(target, &host)?, OnceLock::new());
+        if let Some(name) = target.text("device_group") {
+            sync::check_name(name)?;
+            device_group.get_or_init(|| Ok(Some(name.to_owned())));
         }
         Ok(Self {
-            client: Client::new(target, host)?,
-            reader: Reader::default(),
+            host,
+            reader: Reader::new(units.is_pair()),
+            units,
+            writer: Writer::default(),
             saves: target.flag("save").unwrap_or(true),
             may_be_unsaved: AtomicBool::new(false),
             device_group,
         })
     }
 
-    fn send(&self, batch: &Batch<'_>, purpose: Purpose) -> Result<()> {
-        self.client.host.check_running()?;
-        self.refuse_open_drafts(batch)?;
-        let mut staged = Staged::new(&self.client);
-        batch.writes.iter().try_for_each(|(write, _)| staged.add(write))?;
-        match batch.requests(|uri| self.reader.is_floating(uri))[..] {
-            [] => Ok(()),
-            // One request is already all or nothing.
-            [request] if purpose == Purpose::Apply => {
-                transaction::send_alone(&self.client, request)
-            }
-            ref requests => transaction::send_together(&self.client, requests, purpose),
-        }
+    fn lister(&self) -> Result<Lister<'_>> {
+        Ok(Lister::new(self.units.chosen()?, &self.reader))
     }
 
-    /// This unit's own entry among the devices that it trusts. Not every role may see it.
-    fn own_entry(&self) -> Result<Value> {
-        let devices = self.client.probe_if_allowed("/mgmt/tm/cm/device")?.unwrap_or_default();
-        let is_own = |device: &&Value| element::is_on(&device["selfDevice"]);
-        Ok(element::list(&devices, "items").iter().find(is_own).cloned().unwrap_or_default())
+    fn device_group(&self) -> Result<Option<&str>> {
+        let find =
+            || self.units.is_pair().then(|| pair::failover_group(self.units.chosen()?)).transpose();
+        self.device_group.get_or_init(find).as_ref().map(Option::as_deref).map_err(Clone::clone)
     }
 
     /// How the group stands, unless a push to it would overwrite a peer's changes.
     fn standing(&self, group: &str) -> Result<Standing> {
-        let standing = Standing::read(&self.client, group)?;
-        standing.refuse_overwrite(|| Ok(self.own_entry()?["name"].as_str().map(Into::into)))?;
+        let client = self.units.chosen()?;
+        let standing = Standing::read(client, group)?;
+        standing.refuse_overwrite(|| {
+            Ok(pair::own_entry(&pair::devices(client)?)["name"].as_str().map(Into::into))
+        })?;
         Ok(standing)
+    }
+
+    /// The base MAC addresses of this unit and all that it trusts, which any of them would give.
+    fn trust_domain(&self) -> Result<Option<String>> {
+        let devices = pair::devices(self.units.chosen()?)?;
+        let mut addresses: Vec<_> =
+            devices.iter().filter_map(|it| it["baseMac"].as_str()).collect();
+        addresses.sort_unstable();
+        Ok((!addresses.is_empty()).then(|| addresses.join(" ")))
     }
 
     /// Nothing on the device shows whether its configuration has been saved.
     fn remind_to_save(&self) {
         if self.saves
-            && let Err(error) = self.client.host.remind(SAVE)
+            && let Err(error) = self.host.remind(SAVE)
         {
-            let message =
-                format!("if this run is cut short, the next will not know to save: {error}");
-            self.client.host.note(&message);
+            self.host.note(&format!(
+                "if this run is cut short, the next will not know to save: {error}"
+            ));
         }
     }
 
-    /// Our own drafts never outlive their transaction, so one that exists is someone else's work.
-    fn refuse_open_drafts(&self, batch: &Batch<'_>) -> Result<()> {
-        let publishing = batch.writes.iter().filter(|(write, object)| {
-            policy::is_published(object) && write.requests.contains(&policy::publish(object))
-        });
-        let drafts: BTreeSet<_> = publishing.map(|(_, it)| policy::draft_of(it).name).collect();
-        for draft in drafts {
-            if self
-                .reader
-                .presence
-                .find(&self.client, &Object::new("ltm/policy", &draft).uri())?
-                .is_some()
-            {
-                return Err(Error::new(format!(
-                    "someone else's draft {draft} is open; publish or delete it first"
-                )));
-            }
+    /// A peer may have been changed while the plan was being read.
+    fn ready_to_write(&self) -> Result<&client::Client> {
+        if let Some(group) = self.device_group()? {
+            self.standing(group)?;
+        }
+        self.units.chosen()
+    }
+
+    /// Pushes to the group. A pair's peer is then asked itself, and saved too.
+    fn sync(&self, group: &str) -> Result<()> {
+        self.standing(group)?;
+        sync::push(self.units.chosen()?, group)?;
+        let Some((url, peer)) = self.units.peer() else { return Ok(()) };
+        let on_peer = |cause: String| Error::new(format!("on {url}: {cause}"));
+        sync::wait(peer, group).map_err(|error| on_peer(error.message))?;
+        if self.saves {
+            finish::save(peer).map_err(|failure| on_peer(failure.message))?;
         }
         Ok(())
     }
@@ -139,19 +142,31 @@ impl Device {
 
 impl Session for Device {
     fn read(&self, read: &Read) -> Result<Live> {
-        self.reader.read(&self.client, read)
+        self.reader.read(self.units.chosen()?, read)
     }
 
     fn read_many(&self, reads: &[Read], found: &mut dyn FnMut(usize, Live)) -> Result<()> {
-        self.reader.read_many(&self.client, reads, found)
-    }
-
-    fn list_among(&self, ids: &[String]) -> Result<Vec<Listed>> {
-        Lister::new(&self.client, &self.reader).list_among(ids)
+        self.reader.read_many(self.units.chosen()?, reads, found)
     }
 
     fn list(&self, scope: Option<&str>) -> Result<Vec<Listed>> {
-        Lister::new(&self.client, &self.reader).list(scope)
+        self.lister()?.list(scope)
+    }
+
+    fn list_among(&self, ids: &[String]) -> Result<Vec<Listed>> {
+        self.lister()?.list_among(ids)
+    }
+
+    fn list_around(&self, _: &[String]) -> Result<Vec<Listed>> {
+        self.lister()?.possible_users()
+    }
+
+    fn unlisted(&self) -> Vec<String> {
+        self.reader.gaps.sentences()
+    }
+
+    fn users_of(&self, ids: &[String]) -> Result<Vec<(String, String)>> {
+        self.lister()?.users_of(ids)
     }
 
     fn write(&self, write: &Write) -> Result<()> {
@@ -159,61 +174,39 @@ impl Session for Device {
     }
 
     fn write_all(&self, writes: &[Write]) -> Vec<Result<()>> {
-        let batches = match batch::divide(writes) {
-            Ok(batches) => batches,
-            Err(error) => return vec![Err(error); writes.len()],
+        let client = match self.ready_to_write() {
+            Ok(client) => client,
+            Err(error) => return vec![Err(error.in_doubt(false)); writes.len()],
         };
-        let transactions = batches.iter().filter(|batch| batch.is_transactional).count();
-        if transactions > 1 {
-            self.client.host.note(&format!(
-                "the changes are split into {transactions} transactions of up to {MOST_REQUESTS} \
-                 requests; a failure does not undo the earlier ones"
-            ));
-        }
         self.remind_to_save();
-        let mut results = Vec::with_capacity(writes.len());
-        for batch in &batches {
-            let result = self.send(batch, Purpose::Apply);
-            self.reader.forget_partitions();
-            results.extend(std::iter::repeat_n(result.clone(), batch.writes.len()));
-            if let Err(error) = result {
-                let skipped = match error.kind {
-                    ErrorKind::Skipped => error,
-                    kind => {
-                        // The host tries these again, too.
-                        let kind = if kind == ErrorKind::Stale { kind } else { ErrorKind::Skipped };
-                        Error::of_kind(
-                            kind,
-                            format!("not tried, as an earlier write failed: {error}"),
-                        )
-                    }
-                };
-                results.resize(writes.len(), Err(skipped.in_doubt(false)));
-                break;
-            }
-        }
+        let results = self.writer.write_all(client, &self.reader, writes);
         let was_refused = |result: &Result<()>| result.as_ref().is_err_and(|it| !it.is_in_doubt());
         if !results.iter().all(was_refused) {
             self.may_be_unsaved.store(true, Ordering::Relaxed);
         } else if !self.may_be_unsaved.load(Ordering::Relaxed) {
-            self.client.host.forget(SAVE);
+            self.host.forget(SAVE);
         }
         results
     }
 
-    /// Only the first transaction can be checked, as later ones may build on it.
     fn validate(&self, writes: &[Write]) -> Result<Vec<Notice>> {
-        let batches = batch::divide(writes)?;
-        let first = batches.iter().find(|batch| batch.is_transactional);
-        first.map(|batch| self.send(batch, Purpose::Validate)).transpose()?;
-        let unchecked = writes.len() - first.map_or(0, |batch| batch.writes.len());
-        let message =
-            format!("changes outside the first transaction were not checked: {unchecked}");
-        Ok((unchecked > 0).then(|| Notice::new("not-validated", message)).into_iter().collect())
+        self.writer.validate(self.units.chosen()?, &self.reader, writes)
     }
 
+    /// A pair is the same device whichever unit is active.
     fn identity(&self) -> Result<Option<String>> {
-        Ok(self.own_entry()?["baseMac"].as_str().map(Into::into))
+        if self.units.is_pair() {
+            return self.trust_domain();
+        }
+        Ok(pair::own_entry(&pair::devices(self.units.chosen()?)?)["baseMac"]
+            .as_str()
+            .map(Into::into))
+    }
+
+    fn sync_group(&self) -> Result<Option<String>> {
+        let Some(group) = self.device_group()? else { return Ok(None) };
+        let name = group.rsplit('/').next().unwrap_or(group);
+        Ok(self.trust_domain()?.map(|units| format!("{name} {units}")))
     }
 
     fn unfinished(&self, resumption: &Resumption) -> Result<Vec<Notice>> {
@@ -227,7 +220,14 @@ impl Session for Device {
                 ));
             }
         }
-        if let Some(group) = &self.device_group {
+        for draft in resumption.reminders.iter().filter_map(|task| task.strip_prefix(DRAFT)) {
+            lock(&self.writer.left_drafts).insert(draft.to_owned());
+            tasks.push(Notice::new(
+                "left-draft",
+                format!("an earlier run may have left the draft {draft}"),
+            ));
+        }
+        if let Some(group) = self.device_group()? {
             let standing = self.standing(group)?;
             if !standing.is_in_sync() {
                 let message =
@@ -242,18 +242,23 @@ impl Session for Device {
         let failed = |what: &str, cause: String| {
             Error::new(format!("the changes are live but not {what}: {cause}"))
         };
+        let (client, drafts) = (self.units.chosen()?, lock(&self.writer.left_drafts).clone());
+        let discarded =
+            drafts.iter().try_for_each(|draft| self.writer.discard_draft(client, draft));
+        if let Some(failover) = self.units.failover() {
+            self.host.note(&failover);
+        }
         if self.saves {
-            finish::save(&self.client).map_err(|failure| failed("saved", failure.message))?;
-            self.client.host.forget(SAVE);
+            finish::save(client).map_err(|failure| failed("saved", failure.message))?;
+            self.host.forget(SAVE);
         }
-        if let Some(group) = &self.device_group {
-            let synced = self.standing(group).and_then(|_| sync::push(&self.client, group));
-            synced.map_err(|error| failed("synced", error.message))?;
+        if let Some(group) = self.device_group()? {
+            self.sync(group).map_err(|error| failed("synced", error.message))?;
         }
-        Ok(Vec::new())
+        discarded.map(|()| Vec::new())
     }
 
     fn close(&self) {
-        self.client.log_out();
+        self.units.log_out();
     }
 }

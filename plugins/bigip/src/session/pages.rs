@@ -14,7 +14,7 @@ use super::reply::Cause;
 use crate::object::ROOT;
 
 /// Large expanded reads time out on real devices.
-const PAGE: usize = 100;
+pub(super) const PAGE: usize = 100;
 /// How many objects in a page are taken to cost as much as one request.
 pub(super) const OBJECTS_PER_REQUEST: usize = 10;
 
@@ -39,6 +39,13 @@ struct Identity {
     ephemeral: serde_json::Value,
 }
 
+/// What no page had.
+pub(super) struct Left<'w> {
+    pub wanted: HashSet<&'w str>,
+    /// How many objects the collection has, if the pages told.
+    pub total: Option<usize>,
+}
+
 impl Pages {
     /// Gives `found` those of the `wanted` paths that turn up, each with its subcollections, and
     /// returns the rest. Paging stops when single reads would be cheaper or a page fails, and an
@@ -49,8 +56,8 @@ impl Pages {
         collection: &str,
         mut wanted: HashSet<&'w str>,
         mut found: impl FnMut(&'w str, &RawValue) -> Result<()>,
-    ) -> Result<HashSet<&'w str>> {
-        let mut skip = 0;
+    ) -> Result<Left<'w>> {
+        let (mut skip, mut total) = (0, None);
         let budget = wanted.len() * OBJECTS_PER_REQUEST;
         let mut size = lock(&self.0).get(collection).copied().unwrap_or(PAGE);
         let mut is_worth_it = budget >= PAGE;
@@ -77,6 +84,7 @@ impl Pages {
                 path.map(|path| found(path, item)).transpose()?;
             }
             skip += items.len();
+            total = total_items.or((items.len() < size).then_some(skip));
             let has_more = total_items.map_or(items.len() == size, |total| total > skip);
             // Without a total, all that is known is that there may be another page.
             let left = total_items.map_or(size, |total| total.saturating_sub(skip));
@@ -85,7 +93,7 @@ impl Pages {
                 && skip < budget
                 && left <= wanted.len() * OBJECTS_PER_REQUEST;
         }
-        Ok(wanted)
+        Ok(Left { wanted, total })
     }
 }
 

@@ -53,6 +53,11 @@ impl Presence {
         }
     }
 
+    /// Whether the stock profile is there at this moment.
+    pub(super) fn is_loaded(&self, client: &Client) -> Result<bool> {
+        Ok(client.probe_if_allowed(&format!("{TCP_PROFILES}/~Common~tcp"))?.is_some())
+    }
+
     /// "Nothing" counts only if the configuration was seen to be loaded just before it was asked.
     pub(super) fn must_ask_again(&self, client: &Client, asked: Instant) -> Result<bool> {
         let mut witness = lock(&self.0);

@@ -10,7 +10,9 @@ use serde_json::value::RawValue;
 use trueup_sdk::{Error, Live, Notice, Read, Result};
 
 use super::client::Client;
+use super::list::Gaps;
 use super::login::lock;
+use super::modules::Modules;
 use super::pages::Pages;
 use super::presence::Presence;
 use super::reply::status_in;
@@ -25,6 +27,9 @@ use crate::steps::policy;
 pub(super) struct Reader {
     pub presence: Presence,
     pub pages: Pages,
+    pub modules: Modules,
+    pub gaps: Gaps,
+    is_pair: bool,
     is_standby: Mutex<Option<bool>>,
     partitions: Mutex<HashMap<String, Partition>>,
     /// The URIs of the floating self IPs that were read.
@@ -72,8 +77,13 @@ impl Relatives<'_> {
 }
 
 impl Reader {
+    pub(super) fn new(is_pair: bool) -> Self {
+        Self { is_pair, ..Self::default() }
+    }
+
     pub(super) fn read(&self, client: &Client, read: &Read) -> Result<Live> {
         let object = &Object::parse(&read.location.uri)?;
+        self.modules.require(client, object)?;
         let body = self.presence.find(client, &expanded(object))?;
         self.live(
             client,
@@ -97,7 +107,8 @@ impl Reader {
         live.body = body;
 
         let mut scope = Scope::new(object.partition().unwrap_or(COMMON));
-        scope.is_standby = self.is_standby(client)?;
+        scope.is_pair = self.is_pair;
+        scope.is_standby = !self.is_pair && self.is_standby(client)?;
         let partition = self.partition(client, &scope.partition)?;
         scope.route_domain = partition.default_route_domain;
 
@@ -122,18 +133,15 @@ impl Reader {
         scope.is_legacy_policy = glance.status == "legacy";
         // An import, and the undo of a delete, describe the whole object.
         if let Some(parent) = glance.defaults_from.as_str().filter(|it| it.starts_with('/'))
-            && (read.is_absent || read.mentions.is_empty())
+            && (read.is_absent || read.is_described || read.mentions.is_empty())
             && let Some(parent) =
                 relatives.parent(client, &Object::new(&object.collection, parent))?
         {
             scope.inheritance = Some(Inheritance::between(&parse(live.body.as_deref())?, parent));
         }
         live.context = Some(scope.to_context());
-        live.notices.extend(origin::other_owner(
-            object,
-            &glance.app_service,
-            &partition.description,
-        ));
+        let owner = origin::other_owner(object, &glance.app_service, &partition.description);
+        live.notices.extend(owner.map(|owner| owner.notice()));
         if let Some(draft) = glance.draft_copy.as_str().filter(|draft| !is_unset(draft)) {
             let message = format!("the draft {draft} is open, so this policy cannot be changed");
             live.notices.push(Notice::new("open-draft", message));

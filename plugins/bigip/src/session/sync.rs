@@ -98,10 +98,24 @@ fn heading(line: &str) -> Option<(&str, &str)> {
     Some((group, rest.split_once(')')?.0)).filter(|_| !group.contains(' '))
 }
 
+/// The name becomes part of a command line on the device.
+pub(super) fn check_name(group: &str) -> Result<()> {
+    let is_plain = |it: char| it.is_ascii_alphanumeric() || "._-/".contains(it);
+    if group.is_empty() || !group.chars().all(is_plain) {
+        return Err(Error::new("`device_group` takes only letters, digits and . _ - /"));
+    }
+    Ok(())
+}
+
 /// Pushes to the group, and waits until it is in sync.
 pub(super) fn push(client: &Client, group: &str) -> Result<()> {
+    check_name(group)?;
     let command = json!({"command": "run", "utilCmdArgs": format!("config-sync to-group {group}")});
     client.call("POST", "/mgmt/tm/cm", &command, Repeat::Safe)?;
+    wait(client, group)
+}
+
+pub(super) fn wait(client: &Client, group: &str) -> Result<()> {
     let verdict = |stats: &Value| match &*Standing::of(stats, group)?.status {
         IN_SYNC => Some(Ok(())),
         status if PENDING.contains(&status) => None,

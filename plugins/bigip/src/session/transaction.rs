@@ -1,12 +1,13 @@
 //! Sending requests so that all of them take effect, or none.
 
 use serde_json::{Value, json};
-use trueup_sdk::{Error, HttpRequest, Request, Result};
+use trueup_sdk::{Error, ErrorKind, HttpRequest, Request, Result};
 
 use super::client::{Client, Repeat};
 use super::reply::{Cause, Failure, Outcome};
 
 const TRANSACTIONS: &str = "/mgmt/tm/transaction";
+const FEWEST_TO_EXPIRE: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -26,16 +27,26 @@ pub(super) fn send_alone(client: &Client, request: &Request) -> Result<()> {
     })
 }
 
+/// `on_expiry` is told how many requests had been queued when the transaction ran out of time.
 pub(super) fn send_together(
     client: &Client,
     requests: &[&Request],
     purpose: Purpose,
+    on_expiry: &dyn Fn(usize),
 ) -> Result<()> {
     let opened = client.call("POST", TRANSACTIONS, &json!({}), Repeat::Safe)?;
     let id = opened["transId"].as_u64();
     let id = id.ok_or_else(|| Error::new("the device opened a transaction without an id"))?;
-    let transaction = Transaction { client, id, uri: format!("{TRANSACTIONS}/{id}") };
-    let outcome = transaction.carry_out(requests, purpose);
+    let transaction = Transaction { client, id, uri: format!("{TRANSACTIONS}/{id}"), on_expiry };
+    // A release before 12.0 may skip the word that it does not know, and commit.
+    let outcome = if purpose == Purpose::Validate && opened["validateOnly"].is_null() {
+        Err(Error::of_kind(
+            ErrorKind::Unsupported,
+            "this release cannot check changes without making them",
+        ))
+    } else {
+        transaction.carry_out(requests, purpose)
+    };
     if outcome.is_err() || purpose == Purpose::Validate {
         client.try_once("DELETE", &transaction.uri, &Value::Null);
     }
@@ -46,24 +57,31 @@ struct Transaction<'c> {
     client: &'c Client,
     id: u64,
     uri: String,
+    on_expiry: &'c dyn Fn(usize),
 }
 
 impl Transaction<'_> {
     fn carry_out(&self, requests: &[&Request], purpose: Purpose) -> Result<()> {
-        for request in requests {
+        for (queued, request) in requests.iter().enumerate() {
             self.client.host.check_running()?;
             // Nothing takes effect before the commit.
-            self.queue(request).map_err(|failure| self.error(failure).in_doubt(false))?;
+            self.queue(request).map_err(|failure| self.error(failure, queued).in_doubt(false))?;
         }
         self.client.host.check_running()?;
-        self.commit(purpose).map_err(|failure| self.error(failure))
+        self.commit(purpose).map_err(|failure| self.error(failure, requests.len()))
     }
 
-    fn error(&self, failure: Failure) -> Error {
+    fn error(&self, failure: Failure, queued: usize) -> Error {
         match failure.cause {
             Cause::Uncertain | Cause::Duplicate => failure.stale(),
             // What the device no longer finds is the transaction itself: it has expired.
-            Cause::NotFound if failure.message.contains(&self.id.to_string()) => failure.stale(),
+            Cause::NotFound if failure.message.contains(&self.id.to_string()) => {
+                // One this small was lost, as in a restart, and did not run out of time.
+                if queued >= FEWEST_TO_EXPIRE {
+                    (self.on_expiry)(queued);
+                }
+                failure.stale()
+            }
             _ => failure.into(),
         }
     }

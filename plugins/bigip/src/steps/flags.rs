@@ -1,74 +1,65 @@
 //! Booleans, as each field of the device spells them.
 
 use serde_json::{Map, Value};
+use trueup_sdk::catalogue::Shape;
 
+use crate::catalog::Place;
 use crate::element::{flag, is_on};
 
-/// A word for true and one for false, with the fields known to use them.
-const WORDS: [([&str; 2], &str); 4] = [
-    (["enabled", "disabled"], ""),
-    (
-        ["yes", "no"],
-        "allowNat allowSnat addressStatus cmpEnabled tmDefault debug log useIpv4 useIpv6 useTcp \
-         useUdp answerDefaultZones randomizeQueryNameCase dnsExpressEnabled responsePolicy \
-         dnsExpressNotifyTsigVerify exposeRouteDomains iqAllowPath iqAllowServiceCheck iqAllowSnmp \
-         pollIntervalGlobal samplingRateGlobal enableCache enableDnsExpress enableDnsFirewall \
-         enableDnssec enableGtm enableLogging enableRapidResponse enableSipFirewall processRd \
-         processXfr useLocalBind ipv6 disableParser noResponse ignoreClientPort useLocalConnection",
-    ),
-    (
-        ["true", "false"],
-        "sniDefault sniRequire autoDelete retainCertificate inheritCertkeychain \
-         inheritedTrafficGroup autoFailbackEnabled fullLoadOnSync saveOnAutoSync \
-         ignoreVerification locationSpecific pathMatchCase description",
-    ),
-    (["on", "off"], ""),
-];
-
-/// Flags of which the device shows and takes only the true one.
-const PAIRS: [[&str; 2]; 5] = [
+/// A word for true, and one for false. The first is the commonest.
+const WORDS: [[&str; 2]; 5] = [
     ["enabled", "disabled"],
-    ["vlansEnabled", "vlansDisabled"],
-    ["tagged", "untagged"],
-    ["egressInterfacesEnabled", "egressInterfacesDisabled"],
-    ["authenticationEnabled", "authenticationDisabled"],
+    ["yes", "no"],
+    ["true", "false"],
+    ["on", "off"],
+    ["enable", "disable"],
 ];
 
-/// Flags that are true or absent.
-const LONE: &str = "blackhole ipForward l2Forward reject internal stateless dhcpRelay";
-
-pub(super) const YES_NO: [&str; 2] = WORDS[1].0;
-
-pub(super) fn word([yes, no]: [&str; 2], is_true: bool) -> Value {
-    if is_true { yes } else { no }.into()
+/// Whether a live value is one of those words.
+pub(super) fn is_word(live: &Value) -> bool {
+    WORDS.as_flattened().iter().any(|word| live == word)
 }
 
 /// What to send for a boolean: the word that the live value uses, or else the field's known one.
-pub(super) fn spell(field: &str, is_true: bool, live: &Value) -> Value {
-    let lists = |fields: &str| fields.split(' ').any(|known| known == field);
-    if live.is_boolean() || lists(LONE) || PAIRS.as_flattened().contains(&field) && live.is_null() {
+pub(super) fn spell(place: Place, field: &str, is_true: bool, live: &Value) -> Value {
+    let known = place.fact(field, |it| it.words.as_ref()).map(|[yes, no]| [&**yes, &**no]);
+    let in_use = known.iter().chain(&WORDS).find(|words| words.iter().any(|word| live == word));
+    let words = in_use.copied().or(known);
+    if live.is_boolean() || words.is_none() && place.shape(field) == Some(Shape::Flag) {
         return is_true.into();
     }
-    let in_use = WORDS.iter().find(|(words, _)| words.iter().any(|word| live == word));
-    let known = in_use.or_else(|| WORDS.iter().find(|(_, fields)| lists(fields)));
-    word(known.unwrap_or(&WORDS[0]).0, is_true)
+    let [yes, no] = words.unwrap_or(WORDS[0]);
+    if is_true { yes } else { no }.into()
 }
 
-/// Leaves the true half of each pair.
-pub(super) fn settle_pairs(fields: &mut Map<String, Value>, live: &Value) {
-    for [one, other] in PAIRS {
-        if live[one].is_string() {
+/// Of flags that come in pairs, leaves the true half.
+pub(super) fn settle_pairs(place: Place, fields: &mut Map<String, Value>, live: &Value) {
+    let is_flag = |field: &str| place.shape(field) == Some(Shape::Flag);
+    let mut pairs = Vec::new();
+    for one in fields.keys().filter(|field| is_flag(field)) {
+        if let [other] = place.excludes(one)
+            && is_flag(other)
+            && !pairs.iter().any(|(known, _): &(String, _)| known == other)
+        {
+            pairs.push((one.clone(), other));
+        }
+    }
+    for (one, other) in pairs {
+        let is_a_word = |half: &str| {
+            live[half].is_string() || place.fact(half, |it| it.words.as_ref()).is_some()
+        };
+        if is_a_word(&one) || is_a_word(other) {
             continue;
         }
-        let is_one = match [one, other].map(|half| fields.get(half).and_then(flag)) {
+        let is_one = match [&one, other].map(|half| fields.get(half).and_then(flag)) {
             [None, None] => continue,
             // One of the two was only carried over from the live element.
-            [Some(first), Some(second)] if first == second => !is_on(&live[one]),
+            [Some(first), Some(second)] if first == second => !is_on(&live[&one]),
             [Some(is_one), _] => is_one,
             [None, Some(is_other)] => !is_other,
         };
-        let (kept, dropped) = if is_one { (one, other) } else { (other, one) };
+        let (kept, dropped) = if is_one { (&one, other) } else { (other, &one) };
         fields.shift_remove(dropped);
-        fields.insert(kept.to_owned(), true.into());
+        fields.insert(kept.clone(), true.into());
     }
 }

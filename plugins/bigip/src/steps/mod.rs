@@ -8,17 +8,26 @@ pub(crate) mod references;
 use serde_json::{Map, Value, json};
 use trueup_sdk::{Action, Change, Error, Notice, Request, Result, Steps};
 
-use crate::element;
 use crate::local_file::{self, DOWNLOADS, UPLOADS};
 use crate::object::Object;
 use crate::scope::Scope;
+use crate::{element, origin, tidy};
 
 pub(crate) fn plan(change: &Change) -> Result<Steps> {
     let object = Object::parse(&change.location.uri)?;
     let scope = Scope::from_context(&change.location.context);
-    let mut fields = body::for_device(change, &object, &scope);
+    let mut fields = body::for_device(change, &object, &scope)?;
     let mut steps = Steps::default();
-    steps.references = references::ids(change, &object, &scope);
+    let is_delete = change.action == Action::Delete;
+    let found =
+        references::find(if is_delete { &change.have } else { &change.body }, &object, &scope);
+    steps.references.extend(found.ids);
+    if !is_delete && !found.needs.is_empty() {
+        // What the live object refers to exists, or the device would not have taken it.
+        let met = references::find(&change.have, &object, &scope).needs;
+        steps.needs.extend(found.needs.difference(&met).cloned());
+    }
+    steps.remarks.extend(last_change(&change.have).filter(|_| !is_delete));
 
     if object.collection.starts_with("sys/file/") {
         load_content(change, &mut fields, &mut steps);
@@ -41,9 +50,18 @@ pub(crate) fn plan(change: &Change) -> Result<Steps> {
     if change.action == Action::Delete {
         steps.notices.extend(contents(&object, &change.have));
     }
-    if let Some(cause) = why_outside_transaction(&object, &steps.requests) {
+    if let Some(cause) = why_not_rolled_back(&object, &steps.requests) {
         let message = format!("{cause}, so this is written by itself and is not rolled back");
         steps.notices.push(Notice::new("outside-transaction", message));
+    }
+    let group = change.body["trafficGroup"].as_str().or(change.have["trafficGroup"].as_str());
+    let sets_its_own = change.body.as_object().is_some_and(|it| {
+        it.keys().any(|field| object.place().fact(field, |it| it.per_unit.then_some(())).is_some())
+    });
+    if scope.is_pair && (origin::is_per_unit(&object, group) || sets_its_own) {
+        return Err(Error::new(
+            "each unit of a pair has its own of this, and it is not synced; give that unit a target of its own",
+        ));
     }
     if scope.is_standby {
         let message =
@@ -76,8 +94,34 @@ fn contents(object: &Object, have: &Value) -> Vec<Notice> {
     lists.filter_map(notice).collect()
 }
 
+/// Whether a write is sent outside a transaction. The device is not known to take a draft, a
+/// partition or a folder in one, and F5's own clients keep them out. It refuses to delete a monitor
+/// in the transaction that takes it off a pool.
+pub(crate) fn goes_alone(object: &Object, action: Action, sent: &[Request]) -> bool {
+    let is_grouping = object.is_a("auth/partition") || object.is_a("sys/folder");
+    let is_drafted = sent.iter().any(|request| request.body["command"] == "publish");
+    let is_kept_out = match action {
+        Action::Create => is_grouping,
+        Action::Update => false,
+        Action::Delete => {
+            is_grouping || object.is_a("ltm/policy") || object.collection.contains("/monitor/")
+        }
+    };
+    is_kept_out || is_drafted || why_not_rolled_back(object, sent).is_some()
+}
+
+/// When the live object last changed, and who changed it, as far as the device tells.
+fn last_change(have: &Value) -> Option<String> {
+    let when = ["lastModifiedTime", "lastModified", "lastUpdateTime"]
+        .iter()
+        .find_map(|it| have[it].as_str())?;
+    let by = have["updatedBy"].as_str().map(|user| format!(" by {user}")).unwrap_or_default();
+    // The device shows the start of 1970 for an object that was only loaded.
+    (!when.starts_with("1970")).then(|| format!("last changed {when}{by}"))
+}
+
 /// Why the device would not take these requests in a transaction.
-pub(crate) fn why_outside_transaction(object: &Object, sent: &[Request]) -> Option<&'static str> {
+pub(crate) fn why_not_rolled_back(object: &Object, sent: &[Request]) -> Option<&'static str> {
     let sets_vlans = || sent.iter().any(|request| !request.body["vlans"].is_null());
     match &*object.collection {
         "sys/provision" => Some("provisioning restarts the REST service"),
@@ -135,7 +179,7 @@ fn check_identity(object: &Object, fields: &mut Map<String, Value>) -> Result<()
         let Some(Value::String(given)) = fields.shift_remove(field) else { continue };
         let part = format!("/{}/", given.trim_start_matches('/'));
         let agrees = match field {
-            "name" => path.ends_with(&part) || object.is_pool_member(),
+            "name" => path.ends_with(&part.replace("  ", " ")) || object.is_pool_member(),
             "partition" => path.starts_with(&part) || !object.own_name().starts_with('/'),
             _ => path.contains(&part),
         };
@@ -151,13 +195,20 @@ fn check_identity(object: &Object, fields: &mut Map<String, Value>) -> Result<()
 
 /// A checksum only states the wanted content. What is sent is where to load that from.
 fn load_content(change: &Change, fields: &mut Map<String, Value>, steps: &mut Steps) {
-    let Some(Value::String(checksum)) = fields.shift_remove("checksum") else { return };
+    let checksum = fields.get("checksum").cloned();
+    fields.retain(|field, _| !tidy::FILE_MARKS.contains(&&**field));
+    let Some(Value::String(checksum)) = checksum else { return };
     if change.options.contains_key(local_file::OPTION) {
         let name = local_file::upload_name(&checksum);
         fields.insert("sourcePath".into(), format!("file:{DOWNLOADS}{name}").into());
         steps.requests.push(Request::new("POST", &format!("{UPLOADS}{name}"), Value::Null));
-        let message = "the file is uploaded before the transaction, and loaded inside it";
-        steps.notices.push(Notice::new("upload", message));
+        if let Some((subject, expiry)) =
+            change.have["subject"].as_str().zip(change.have["expirationString"].as_str())
+        {
+            steps
+                .remarks
+                .push(format!("it replaces the certificate of {subject}, which expires {expiry}"));
+        }
     } else if !fields.contains_key("sourcePath") {
         let message = "there is no content to load; give the `file` option or a `sourcePath`";
         steps.notices.push(Notice::new("no-source", message));

@@ -1,5 +1,6 @@
 //! Monitor rules, and the text that a monitor sends and expects.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde_json::Value;
@@ -55,9 +56,13 @@ impl MonitorRule {
     }
 
     /// The same rule, with each monitor named as a write must name it.
-    pub(crate) fn pinned(mut self, scope: &Scope) -> Self {
+    pub(crate) fn pinned(self, scope: &Scope) -> Self {
+        self.renamed(|name| scope.pinned(name))
+    }
+
+    pub(crate) fn renamed(mut self, rename: impl Fn(&str) -> String) -> Self {
         for name in &mut self.monitors {
-            *name = scope.pinned(name);
+            *name = rename(name);
         }
         self
     }
@@ -88,4 +93,33 @@ pub(crate) fn escaped(text: &str) -> String {
         is_after_backslash = character == '\\' && !is_after_backslash;
     }
     escaped
+}
+
+/// An external monitor's variables, from a mapping or from text such as `PORT 80 PATH "/a b"`.
+pub(crate) fn variables(value: &Value) -> Option<BTreeMap<String, String>> {
+    if let Some(members) = value.as_object() {
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        return Some(members.iter().map(|(name, value)| (name.clone(), text(value))).collect());
+    }
+    let (mut variables, mut rest) = (BTreeMap::new(), value.as_str()?.trim());
+    while !rest.is_empty() && rest != "none" {
+        let (name, after) = rest.split_once(' ')?;
+        let (value, after) = match after.trim_start().strip_prefix('"') {
+            Some(quoted) => quoted.split_once('"')?,
+            None => after.trim_start().split_once(' ').unwrap_or((after.trim_start(), "")),
+        };
+        variables.insert(name.to_owned(), value.to_owned());
+        rest = after.trim_start();
+    }
+    Some(variables)
+}
+
+pub(crate) fn live_variables(monitor: &Value) -> BTreeMap<String, String> {
+    let mut found = variables(&monitor["userDefined"]).unwrap_or_default();
+    for (key, value) in monitor["apiRawValues"].as_object().into_iter().flatten() {
+        if let Some((name, value)) = key.strip_prefix("userDefined ").zip(value.as_str()) {
+            found.insert(name.to_owned(), value.trim_matches('"').to_owned());
+        }
+    }
+    found
 }

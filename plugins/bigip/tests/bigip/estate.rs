@@ -242,7 +242,9 @@ fn a_first_run_asks_once_for_each_object_on_few_connections() {
 fn a_write_follows_a_read_of_its_own_and_is_read_back_in_bulk() {
     let lab = with_pools(0..20);
     let mut resources = pools(0..20);
-    resources.iter_mut().for_each(|pool| pool["config"]["description"] = "new".into());
+    for pool in resources.iter_mut() {
+        pool["config"]["description"] = "new".into();
+    }
     let manifest = lab.manifest(&manifest(&resources));
     let plan = manifest.plan(Options::default());
     by_hand(&lab, "PATCH", "ltm/pool/~Common~p0007", json!({"description": "new"}));

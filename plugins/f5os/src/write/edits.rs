@@ -53,7 +53,9 @@ pub(crate) fn instead_of_put(
             }
         }
         Some(([new], live)) => {
-            tree::elements(live).iter().for_each(|live| edits.object(path, new, live));
+            for live in tree::elements(live).iter() {
+                edits.object(path, new, live);
+            }
         }
         None | Some(([], _)) => return vec![delete(path)],
         // Several entries at one entry's URI: the device will refuse the PATCH.

@@ -54,7 +54,9 @@ fn a_recorded_reply_matches_itself_and_no_altered_copy() {
 fn lab(faults: &[&str]) -> Lab {
     let lab = Lab::start::<F5os>();
     lab.set("retry_for", 5);
-    faults.iter().for_each(|fault| lab.sim.set_fault(fault).unwrap());
+    for fault in faults.iter() {
+        lab.sim.set_fault(fault).unwrap();
+    }
     lab
 }
 

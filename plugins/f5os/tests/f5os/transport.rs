@@ -108,7 +108,9 @@ fn any_other_refusal_is_final_in_every_envelope() {
     ] {
         let lab = lab(&[]);
         lab.converge("resources: [{kind: lag, params: {name: up}}]");
-        faults.iter().for_each(|fault| lab.sim.set_fault(fault).unwrap());
+        for fault in faults.iter() {
+            lab.sim.set_fault(fault).unwrap();
+        }
         lab.sim.take_exchanges();
         assert_fails(&lab.apply(text), cause);
         assert_eq!(writes(&lab).len(), 1);

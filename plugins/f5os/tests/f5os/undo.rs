@@ -89,7 +89,9 @@ fn what_a_patch_adds() {
         patch(format!("{SYSTEM}/dns/servers"), json!({"servers": servers})),
         methods(&["LOCAL", "TACACS_ALL"]),
     ];
-    resources.iter().for_each(|resource| assert_undone(&lab, &manifest(json!([resource]))));
+    for resource in resources.iter() {
+        assert_undone(&lab, &manifest(json!([resource])));
+    }
 }
 
 #[test]

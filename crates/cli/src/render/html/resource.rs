@@ -23,7 +23,7 @@ pub(super) fn resource(resource: &ResourceReport, is_open: bool) -> Markup {
         (!resource.not_compared.is_empty(), "not-compared"),
     ];
     let words: Vec<_> = words.into_iter().filter_map(|(is, word)| is.then_some(word)).collect();
-    let head = head(action, &resource.uri, &tally(resource));
+    let head = head(action, &crate::render::readable(&resource.uri), &tally(resource));
     let has_body = has_remarks(resource)
         || !resource.changes.is_empty()
         || resource.error.is_some()
@@ -93,6 +93,7 @@ fn body(resource: &ResourceReport) -> Markup {
                 (printable(&warning.message))
             }
         }
+        @for remark in &resource.remarks { p.message.note { (printable(remark)) } }
         @if !resource.changes.is_empty() { (changes(&resource.changes)) }
         (equivalents("Accepted by a learned rule", &resource.learned.iter().collect::<Vec<_>>()))
         (equivalents("Treated as equal", &explained(resource).collect::<Vec<_>>()))

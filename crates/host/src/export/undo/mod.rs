@@ -49,8 +49,9 @@ impl Undo {
 
         let deleted = run.entries.iter().filter(|entry| entry.resource.is_absent);
         let deleted = deleted.map(|it| (it.origin, loose_path(&it.resource.uri))).collect();
-        let reversed = run.on_each(&writes, |entry| {
-            reversal::reverse(run, entry, &devices[run.entries[entry].target], &deleted)
+        let reversed = run.read_each_afresh(&writes, |entry, reading| {
+            let device = &devices[run.entries[entry].target];
+            reversal::reverse(run, (entry, &planned.steps[entry]), reading?, device, &deleted)
         });
         for (&entry, reversed) in writes.iter().zip(reversed) {
             match reversed {
@@ -91,7 +92,10 @@ impl Undo {
             if !needed.is_empty() {
                 keys.insert("depends_on".into(), json!(needed));
             }
-            keys.insert("undoes".into(), json!(reversal.undoes));
+            // What a replacement leaves is not what its delete does, so it cannot be checked.
+            if !keys.contains_key("replace") {
+                keys.insert("undoes".into(), json!(reversal.undoes));
+            }
             resources.push(keys.into());
         }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
-use trueup_sdk::{Action, Declared};
+use trueup_sdk::{Action, Declared, Purpose};
 
 use crate::connect::{Reading, Run};
 use crate::manifest::{Entry, EntryId, Left, Resource, TargetId, Undoes};
@@ -31,16 +31,20 @@ impl Reversal {
 /// `deleted` has the origin and loose path of each entry that is to be absent.
 pub(super) fn reverse(
     run: &Run<'_>,
-    entry: EntryId,
+    (entry, step): (EntryId, &Step),
+    Reading { have, live }: Reading,
     device: &Option<String>,
     deleted: &HashSet<(TargetId, String)>,
 ) -> Result<(Option<Reversal>, Vec<String>), String> {
-    let Entry { target, origin, resource, .. } = &run.entries[entry];
+    let (Entry { target, origin, .. }, resource) = (&run.entries[entry], &*run.resolved(entry)?);
+    // The reversal of its delete brings the old one back, by another replacement.
+    if step.is_half_of_replacement && !resource.is_absent {
+        return Ok((None, Vec::new()));
+    }
     if run.manifest.secrets.is_in(&resource.uri) {
         return Ok((None, vec!["its name is a secret".into()]));
     }
     let subject = run.subject(*target, resource);
-    let Reading { have, live } = run.read(*target, resource)?;
     let mut method = resource.method.as_deref();
     let (action, old) = match have {
         None if resource.is_absent => return Ok((None, Vec::new())),
@@ -55,7 +59,7 @@ pub(super) fn reverse(
         None => (Action::Create, describe::Described::default()),
         Some(have) if resource.is_absent => {
             method = None;
-            (Action::Delete, describe::whole(subject, &have, &live)?)
+            (Action::Delete, describe::whole(subject, &have, &live, Purpose::Undo)?)
         }
         Some(have) => (Action::Update, describe::overwritten(subject, &have, &live)?),
     };
@@ -84,6 +88,7 @@ pub(super) fn reverse(
         keys["config"] = old.config.clone();
         keys["remove"] = json!(old.additions);
         keys["rules"] = old.rules();
+        keys["replace"] = json!(step.is_half_of_replacement.then_some(true));
     }
 
     let undoes = Undoes {
@@ -142,9 +147,9 @@ pub(super) fn record_what_is_left(run: &Run<'_>, steps: &Steps, reversals: Vec<&
     let reads: Vec<_> = readable.iter().map(|(_, target, resource)| (*target, resource)).collect();
     let found = run.read_all(&reads, |at, reading| {
         let (entry, (target, undoing)) = (readable[at].0.entry, reads[at]);
-        let applied = run.subject(target, &run.entries[entry].resource);
         let is_confirmed = matches!(steps[entry].state, State::Confirmed);
-        if is_confirmed && assess(applied, &reading, Depth::ReadBack).step.intent != Intent::Keep {
+        if is_confirmed && run.assess(entry, &reading, Depth::ReadBack).step.intent != Intent::Keep
+        {
             return None;
         }
         left(assess(run.subject(target, undoing), &reading, Depth::Steps).step)

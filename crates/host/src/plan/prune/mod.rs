@@ -169,8 +169,7 @@ fn survey_origin(claim: &Claim<'_>) -> Survey {
         match verdicts.next() {
             Some(Verdict::Delete(step)) => {
                 let resource = Arc::new(resource);
-                let entry =
-                    Entry { target, origin: claim.origin, resource, depends_on: Vec::new() };
+                let entry = Entry::new(target, claim.origin, resource);
                 survey.pruned.push((entry, step));
                 continue;
             }

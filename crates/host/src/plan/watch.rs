@@ -1,0 +1,200 @@
+//! What a resource's own rules become once its live state is known.
+//!
+//! `manage: all` is `remove` for whatever an import would write down and `config` leaves out.
+
+use std::collections::HashSet;
+
+use serde_json::{Value, json};
+use trueup_doc::form::Form;
+use trueup_doc::{Doc, Node};
+use trueup_engine::{Finding, Level, Rules, Verdict, inspect};
+use trueup_sdk::{Declared, Live, Purpose};
+
+use super::{Subject, Warning, brief, describe};
+use crate::manifest::Resource;
+
+/// The resource with more rules, if it needs any, and what the user should know.
+#[derive(Default)]
+pub(crate) struct Adjusted {
+    pub resource: Option<Resource>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Adjusted {
+    fn add(&mut self, subject: Subject<'_>, rules: &Rules) {
+        self.resource.get_or_insert_with(|| subject.resource.clone()).spec.rules.extend(rules);
+    }
+}
+
+pub(crate) fn adjust(
+    subject: Subject<'_>,
+    have: Option<&Doc>,
+    live: &Live,
+) -> Result<Adjusted, String> {
+    let (resource, mut adjusted) = (subject.resource, Adjusted::default());
+    let have = have.filter(|have| !have.root().is_null());
+    for doubt in &resource.doubts {
+        if have.is_some_and(|have| doubt.is_settled_by(have.root())) {
+            continue;
+        }
+        // An offline diff writes nothing, so it has nothing to refuse.
+        if doubt.is_slip && subject.sent.is_some() {
+            return Err(doubt.problem.to_string());
+        }
+        let mut problem = doubt.problem.clone();
+        problem.file.clear();
+        problem.position = None;
+        let (code, path) = (Warning::UNKNOWN_FIELD.into(), doubt.path.clone());
+        adjusted.warnings.push(Warning { code, path, message: problem.to_string() });
+        if doubt.is_of_a_field() {
+            adjusted.add(subject, &rules(&json!([{"path": doubt.path, "unset": []}])));
+        }
+    }
+    for (path, why) in &resource.not_evaluated {
+        let message = format!("this is neither compared nor sent: {why}");
+        adjusted.warnings.push(Warning {
+            code: "not-evaluated".into(),
+            path: path.clone(),
+            message,
+        });
+    }
+
+    let Some(have) = have.filter(|_| !resource.is_absent) else { return Ok(adjusted) };
+    let removed = removed_scalars(subject, have.root());
+    if !resource.manages_all && removed.is_empty() {
+        return Ok(adjusted);
+    }
+    let described = describe::for_purpose(subject, have, live, Purpose::Watch)?;
+    let set = Doc::from(&described.config);
+    for (path, names, value) in removed {
+        if at(set.root(), &names).is_none() {
+            adjusted.add(subject, &rules(&json!([{"path": path, "default": value.to_value()}])));
+        }
+    }
+    if resource.manages_all {
+        let strays = strays(subject, described.config, live)?;
+        let is_in_service_field = |stray: &Finding| {
+            inspect::all_names(&stray.path)
+                .last()
+                .is_some_and(|it| described.service_fields.contains(it))
+        };
+        let (held, removed): (Vec<_>, Vec<_>) = strays.into_iter().partition(is_in_service_field);
+        adjusted
+            .warnings
+            .extend(held.iter().filter(|it| !is_stated(resource, it)).map(out_of_service));
+        if !removed.is_empty() {
+            let removal = Rules::removing_all(removed.iter().map(|it| &*it.path));
+            adjusted.add(subject, &removal.map_err(|problem| problem.to_string())?);
+        }
+    }
+    Ok(adjusted)
+}
+
+fn rules(list: &Value) -> Rules {
+    Rules::from_list(Doc::from(list).root(), Level::Resource, &mut Form::default())
+}
+
+fn at<'n>(root: Node<'n>, names: &[String]) -> Option<Node<'n>> {
+    names.iter().try_fold(root, |node, name| node.get(name))
+}
+
+/// The entries of `remove` that name a live value which may be the default, and so as good as gone.
+fn removed_scalars<'r>(
+    subject: Subject<'r>,
+    have: Node<'r>,
+) -> Vec<(&'r str, Vec<String>, Node<'r>)> {
+    let mut found = Vec::new();
+    if subject.vendor.description().removes_to_defaults {
+        for path in subject.resource.remove.iter().filter(|path| !path.contains(['[', '*'])) {
+            let names = inspect::all_names(path);
+            found.extend(at(have, &names).map(|value| (path.as_str(), names, value)));
+        }
+    }
+    found
+}
+
+/// What is `set` on the live resource, and managed by nobody.
+pub(crate) fn strays(
+    subject: Subject<'_>,
+    mut set: Value,
+    live: &Live,
+) -> Result<Vec<Finding>, String> {
+    let location = subject.location(live);
+    let mut resource = subject.engine_resource(&location);
+    leave_to_neighbours(subject, &mut set);
+    let (nothing, set) = (Doc::from(&json!({})), Doc::from(&set));
+    let config = *resource.config.get_or_insert(nothing.root());
+    if set.root().is_null() || config.is_identical(set.root()) {
+        return Ok(Vec::new());
+    }
+    let removals = |resource: &trueup_engine::Resource<'_>| {
+        let diff = subject.vendor.engine.diff(resource, Some(set.root()), Default::default());
+        let mut findings = diff.map_err(|problem| problem.to_string())?.findings;
+        findings.retain(|it| it.verdict == Verdict::Changed && it.want.is_none());
+        Ok::<_, String>(findings)
+    };
+    let found_anyway: HashSet<_> = removals(&resource)?.into_iter().map(|it| it.path).collect();
+    resource.rules.extend(everything());
+    let mut strays = removals(&resource)?;
+    strays.retain(|it| !found_anyway.contains(&it.path));
+    Ok(strays)
+}
+
+fn everything() -> &'static Rules {
+    static RULES: std::sync::LazyLock<Rules> =
+        std::sync::LazyLock::new(|| rules(&json!([{"path": "/**", "unmentioned": "remove"}])));
+    &RULES
+}
+
+fn leave_to_neighbours(subject: Subject<'_>, set: &mut Value) {
+    fn subtract(set: &mut Value, given: &Value) {
+        let (Some(set), Some(given)) = (set.as_object_mut(), given.as_object()) else { return };
+        for (name, inner) in given {
+            match set.get_mut(name) {
+                Some(value) if inner.is_object() => subtract(value, inner),
+                _ => drop(set.shift_remove(name)),
+            }
+        }
+    }
+    let Resource { location, neighbours, .. } = subject.resource;
+    if neighbours.is_empty() {
+        return;
+    }
+    let mut whole = Declared::default();
+    whole.location = location.clone();
+    whole.config = set.clone();
+    for (neighbour, overlap) in
+        neighbours.iter().zip(subject.vendor.backend().overlaps(&whole, neighbours))
+    {
+        if neighbour.location.id == location.id {
+            subtract(set, &neighbour.config);
+        } else if let Ok(Some(path)) = overlap {
+            let names = inspect::leading_names(&path).0;
+            subtract(
+                set,
+                &names.iter().rev().fold(Value::Null, |inner, name| json!({name: inner})),
+            );
+        }
+    }
+}
+
+/// Whether `config` has the other half of a pair of flags, or a neighbour has the field itself.
+fn is_stated(resource: &Resource, stray: &Finding) -> bool {
+    let names = inspect::all_names(&stray.path);
+    let has_other_half =
+        || resource.config.as_ref().is_some_and(|it| it.node().get("enabled").is_some());
+    let is_neighbours = |it: &Declared| {
+        let own_name = it.location.id.rsplit(['/', '~']).next().unwrap_or_default();
+        stray.path.contains(&format!("{own_name}]"))
+            && names.last().is_some_and(|name| !it.config[name].is_null())
+    };
+    names.len() == 1 && has_other_half() || resource.neighbours.iter().any(is_neighbours)
+}
+
+fn out_of_service(stray: &Finding) -> Warning {
+    let message = format!(
+        "an operator has taken this out of service ({}); it is put back only if `config` says so",
+        brief(stray.have.as_ref())
+    );
+    Warning { code: Warning::OUT_OF_SERVICE.into(), path: stray.path.clone(), message }
+}

@@ -134,3 +134,14 @@ tenant:
     running_state:
       choices: [configured, provisioned, deployed]
       disposition: "/f5-tenants:tenant[0]/config/running-state"
+
+user:
+  uri: /data/openconfig-system:system/aaa/authentication/f5-system-aaa:users/user={name}
+  method: PATCH
+  fields:
+    name:
+      type: string
+      required: true
+      disposition: ["/f5-system-aaa:user[0]/username", "/f5-system-aaa:user[0]/config/username"]
+    role: {type: string, disposition: "/f5-system-aaa:user[0]/config/role"}
+    password: {type: string, disposition: "/f5-system-aaa:user[0]/config/password"}

@@ -49,6 +49,12 @@ fn gather(built: &Path, folder: &Path) -> Result<()> {
 
     copy(&root().join("LICENSE"), &folder.join("LICENSE"))?;
     copy(&root().join("plugins/azure/facts/LICENSE"), &folder.join("LICENSE-azure-facts"))?;
+    for name in ["LICENSE", "NOTICE"] {
+        copy(
+            &root().join("plugins/bigip/types").join(name),
+            &folder.join(format!("{name}-bigip-types")),
+        )?;
+    }
     Ok(fs::write(folder.join("LICENSE-dependencies"), licences::of_dependencies()?)?)
 }
 

@@ -188,8 +188,8 @@ pub(crate) struct Import {
     /// The files that define the target
     #[arg(required_unless_present = "from", value_name = "MANIFEST")]
     pub paths: Vec<PathBuf>,
-    /// The target to read. With --out, `*` is a wildcard and the default is all of them
-    #[arg(long, value_name = "NAME", required_unless_present_any = ["from", "out"])]
+    /// The target to read, if there are several. With --out, `*` is a wildcard and the default is all
+    #[arg(long, value_name = "NAME")]
     pub target: Option<String>,
     /// A resource, a collection, a partition or a resource group. By default, the whole target
     #[arg(long)]
@@ -204,11 +204,11 @@ pub(crate) struct Import {
     #[arg(long, value_name = "FOLDER")]
     pub out: Option<PathBuf>,
     /// Instead of a target, read the vendor's own configuration text, such as bigip.conf
-    #[arg(long, value_name = "FILE", requires = "plugin", conflicts_with_all = ["paths", "target", "uri", "out"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "target", "uri", "out"])]
     pub from: Vec<PathBuf>,
     /// The plugin that reads that text
-    #[arg(long, value_name = "NAME", requires = "from")]
-    pub plugin: Option<String>,
+    #[arg(long, value_name = "NAME", requires = "from", default_value = "bigip")]
+    pub plugin: String,
 }
 
 #[derive(Args)]

@@ -81,7 +81,10 @@ impl Subject {
     fn survive_failed_reads(&self, manifest: &Manifest, truth: Action) {
         for first in 0..requests_of_a_plan(manifest) {
             for breakage in Breakage::OF_READS {
-                let plan = manifest.plan(breakage.when(move |number, _| number >= first));
+                // Logging out goes through, or a service that limits its sessions would run out.
+                let plan = manifest.plan(
+                    breakage.when(move |number, it| number >= first && it.method != "DELETE"),
+                );
                 let is_right = |action| action == Action::Error || first > 0 && action == truth;
                 self.check(
                     plan.report().resources.iter().all(|it| is_right(it.action)),

@@ -109,8 +109,13 @@ impl Plan<'_> {
                     run.manifest.secrets.hide_in(&mut request.body);
                 }
                 let commands = target.vendor.backend().commands(&write);
-                let commands =
-                    commands.map_err(|it| Problem::new(format!("{}: {it}", target.name)))?;
+                let commands = commands.map_err(|it| {
+                    Problem::new(
+                        run.manifest
+                            .secrets
+                            .hidden(&format!("{}: {}: {it}", target.name, write.location.uri)),
+                    )
+                })?;
                 lines.extend(commands.iter().map(|it| run.manifest.secrets.hidden(it)));
             }
         }

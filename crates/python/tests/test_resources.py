@@ -115,3 +115,9 @@ def test_an_inline_vault_is_decrypted(simulator, ansible, tmp_path):
 """)
     ansible("ansible-playbook", "--vault-password-file", key, tmp_path / "site.yml")
     assert sim.get(f"{POOLS}/~Common~a")["description"] == "vaulted"
+
+
+def test_the_live_body_comes_back_with_what_the_device_chose(simulator, play):
+    vlan = {"uri": "/mgmt/tm/net/vlan/~Common~inside"}
+    played = play([on_bigip(simulator("bigip"), [vlan], return_live=True)])
+    assert played.results[0]["resources"][0]["live"]["tag"] == 4094

@@ -48,6 +48,9 @@ pub struct Description {
     pub writers: usize,
     /// Whether a target's writes go to [`Session::write_all`](crate::Session::write_all) together.
     pub writes_together: bool,
+    /// Whether neighbouring creates in one [collection](crate::Location::collection) go there
+    /// together, although other writes do not.
+    pub merges_creates: bool,
     /// Whether [`Session::read_many`](crate::Session::read_many) is as good as a resource's own
     /// read: it gives a resource as absent only with proof, and serves just before a write too.
     pub bulk_reads_are_exact: bool,

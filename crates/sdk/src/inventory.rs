@@ -79,6 +79,9 @@ pub struct Export {
     /// Whether it holds just the old values of an update. Those must stay even if they are
     /// defaults; in a whole resource, defaults are left out.
     pub is_partial: bool,
+    /// For such an update: the paths that it adds, which the undo removes. A plugin may give one a
+    /// value in `config` instead.
+    pub additions: Vec<String>,
     /// A sentence for each thing that `config` cannot hold, such as a file's content.
     pub omitted: Vec<String>,
     /// What it is described for.

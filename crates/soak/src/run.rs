@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
-use serde_json::Value;
+use serde_json::{Value, json};
 use trueup_sim::Held;
 
 use crate::record::{Author, Moment, Record};
@@ -274,6 +274,14 @@ impl Run<'_> {
             self.world.sim.set_fault(&format!("{name}=0")).expect("a known fault");
         }
         self.serve_late(|_| true);
+        // Only the first unit of a pair is watched, so the next run has to find it active.
+        if let Some(second) = self.world.sim.peer() {
+            second.console(
+                "POST",
+                "/mgmt/tm/sys/failover",
+                Some(&json!({"command": "run", "standby": true})),
+            );
+        }
         self.world.settle();
         self.observe(Author::Trueup);
         self.story.tell(self.said.rsplit(PROMPT).next().unwrap_or_default());

@@ -61,9 +61,12 @@ pub(crate) fn try_one(trueup: &Path, seed: u64) -> (Story, Verdict) {
     let peer = (rng.u8(..8) == 0).then(|| World::generate_peer(vendor, &mut rng));
     story.tell(format!("seed {seed}: {}", world.manifest));
     story.count(format!("seeds: {}{}", vendor.name, if world.is_large { ", large" } else { "" }));
-    for (has_it, what) in
-        [(peer.is_some(), "a fleet"), (world.has_twin, "two targets on one origin")]
-    {
+    for (has_it, what) in [
+        (peer.is_some(), "a fleet"),
+        (world.has_twin, "two targets on one origin"),
+        (world.sim.peer().is_some(), "a pair"),
+        (world.has_live_values, "live values"),
+    ] {
         if has_it {
             story.count(format!("seeds with {what}"));
         }
@@ -80,6 +83,7 @@ pub(crate) fn try_one(trueup: &Path, seed: u64) -> (Story, Verdict) {
 impl Seed<'_> {
     fn play(mut self, mut rng: Rng) -> Verdict {
         self.try_to_delete_what_is_protected()?;
+        self.try_to_write_over_a_conflict()?;
         let trouble = Trouble::generate(self.world.vendor, rng.fork());
         // Short, so that retries run out. If one passes by itself, that is just one more fault.
         let limits = [if trouble.may_hang() { 0.25 } else { 60.0 }, 0.05, 0.4, 0.02];
@@ -126,6 +130,20 @@ impl Seed<'_> {
         self.write_manifest(manifest, AT_LEISURE)?;
         let record = self.run("protected", &["apply", MANIFEST], Trouble::default())?;
         require!(record.writes == 0, "protected: it deleted what another target protects");
+        Ok(())
+    }
+
+    /// Both units of a pair have changes of their own, until an administrator syncs from the first.
+    fn try_to_write_over_a_conflict(&mut self) -> Verdict {
+        let Some(second) = self.world.sim.peer() else { return Ok(()) };
+        second.console("POST", "/mgmt/tm/ltm/pool", Some(&json!({"name": "theirs"})));
+        let theirs = second.store();
+        self.write_manifest(self.world.manifest.clone(), AT_LEISURE)?;
+        let record = self.run("in conflict", &["apply", MANIFEST], Trouble::default())?;
+        let is_spared = self.world.sim.peer().is_some_and(|second| second.store() == theirs);
+        require!(record.writes == 0 && is_spared, "in conflict: it wrote over a peer's changes");
+        let sync = json!({"command": "run", "utilCmdArgs": "config-sync to-group failover-group"});
+        self.world.sim.console("POST", "/mgmt/tm/cm", Some(&sync));
         Ok(())
     }
 

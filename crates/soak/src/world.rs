@@ -32,6 +32,7 @@ pub(crate) struct World {
     pub is_large: bool,
     /// Whether some of its resources are listed under a second target.
     pub has_twin: bool,
+    pub has_live_values: bool,
 }
 
 /// A resource that may exist.
@@ -59,13 +60,14 @@ enum Want {
 
 impl World {
     pub(crate) fn generate(vendor: &'static Vendor, rng: &mut Rng) -> Self {
-        let mut world = Self::empty(vendor, rng);
+        let is_pair = vendor.device_group.is_some() && rng.u8(..4) == 0;
+        let mut world = Self::empty(vendor, is_pair, rng);
         let scopes: Vec<_> = vendor.families.iter().filter_map(|it| it.scope).collect();
         let mut one_scope = |odds: u8| rng.choice(&scopes).copied().filter(|_| rng.u8(..odds) == 0);
         let (claimed, large) = (one_scope(3), one_scope(6));
         world.prunes = claimed.is_some();
         world.is_large = large.is_some();
-        world.has_twin = rng.u8(..5) == 0;
+        world.has_twin = rng.u8(..5) == 0 && !is_pair;
         if let Some(group) = vendor.device_group
             && rng.u8(..3) == 0
         {
@@ -99,16 +101,29 @@ impl World {
                 world.items.push(item);
             }
         }
+        let live_value = vendor.live_value.filter(|_| rng.bool());
+        if let Some((text, expression)) = live_value {
+            resources[0]["id"] = "first".into();
+            let configs =
+                resources.iter_mut().filter_map(|it| it.get_mut("config")?.as_object_mut());
+            for value in configs.flat_map(|it| it.values_mut()).filter(|it| *it == text) {
+                *value = expression.into();
+                world.has_live_values = true;
+            }
+        }
         rng.shuffle(&mut resources);
         let scopes =
             Vec::from_iter(claimed.map(|uri| json!({"target": LAB, "uri": uri, "keep": kept})));
         world.manifest = json!({"resources": resources, "scopes": scopes});
+        if world.has_live_values {
+            world.manifest = json!({"format": 2, "resources": resources, "scopes": scopes});
+        }
         world
     }
 
     /// A small world, with nothing but what the others refer to.
     pub(crate) fn generate_peer(vendor: &'static Vendor, rng: &mut Rng) -> Self {
-        let (mut world, mut resources) = (Self::empty(vendor, rng), Vec::new());
+        let (mut world, mut resources) = (Self::empty(vendor, false, rng), Vec::new());
         for family in vendor.families.iter().filter(|it| it.count == Count::Anchor) {
             let mut item = Item::new(vendor, family, FIRST_NUMBER);
             resources.extend(world.populate(&mut item, false, rng));
@@ -121,9 +136,10 @@ impl World {
         world
     }
 
-    fn empty(vendor: &'static Vendor, rng: &mut Rng) -> Self {
+    fn empty(vendor: &'static Vendor, is_pair: bool, rng: &mut Rng) -> Self {
         let mut options = Options::default();
         options.without_tls = rng.u8(..16) > 0;
+        options.pair = is_pair;
         let sim = Simulator::start(vendor.name, &options).expect("a simulator");
         let mut target = sim.target().clone();
         (vendor.prepare)(&sim, &mut target);
@@ -137,6 +153,7 @@ impl World {
             prunes: false,
             is_large: false,
             has_twin: false,
+            has_live_values: false,
         }
     }
 
@@ -165,7 +182,10 @@ impl World {
 
     pub(crate) fn is_synced(&self) -> bool {
         let status = || self.sim.console("GET", "/mgmt/tm/cm/sync-status", None).1.to_string();
-        self.target["device_group"].is_null() || status().contains("In Sync")
+        match self.sim.peer() {
+            Some(second) => second.store() == self.sim.store(),
+            None => self.target["device_group"].is_null() || status().contains("In Sync"),
+        }
     }
 
     /// Decides what is live and what is wanted. Returns the manifest's resource, if there is one.

@@ -89,7 +89,7 @@ impl Paths {
                         || !catalog::type_of(target).stock.is_empty()
                         || target.ends_with('*') && !target.starts_with("gtm/")
                 };
-                let list = if field.refers_to.iter().any(has_stock) {
+                let list = if field.refers_to.first().is_some_and(has_stock) {
                     &mut self.references
                 } else {
                     &mut self.own_references

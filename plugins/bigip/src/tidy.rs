@@ -54,6 +54,14 @@ pub(crate) fn tidy(export: &mut Export) {
     if is_whole {
         keep_what_is_its_own(fields, &object, &scope);
     }
+    // A monitor shows no text that is unset, and removing one would give it its parent's.
+    for field in export.additions.iter().filter_map(|path| path.strip_prefix('/')) {
+        if object.collection.contains("/monitor/")
+            && ["send", "recv", "recvDisable"].contains(&field)
+        {
+            fields.insert(field.into(), "none".into());
+        }
+    }
     if let Some(raw) = fields.shift_remove("apiRawValues") {
         let variables = monitor::live_variables(&serde_json::json!({"apiRawValues": raw}));
         if !variables.is_empty() {

@@ -593,8 +593,9 @@ firewall rule:
     destination: *end
 
 # ASM has an API of its own, and chooses its objects' ids.
-asm/*: {listed: never, modules: [asm]}
-asm/policies: {naming: bare, tier: 71}
+asm/*: {naming: bare, listed: never, modules: [asm]}
+asm/health-alerts: {naming: singleton}
+asm/policies: {tier: 71}
 
 # These only report, belong to the hardware or to one login, or hold files or F5's own content.
 analytics/gui-widget: {listed: never}

@@ -72,7 +72,9 @@
   expect:
     action: delete
     requests:
-      - {method: DELETE, uri: "/data/openconfig-system:system/logging/config/include-hostname", body: null}
+      - method: PATCH
+        uri: "/data/openconfig-system:system/logging/f5-openconfig-system-logging:config"
+        body: {"f5-openconfig-system-logging:config": {include-hostname: false}}
       - {method: DELETE, uri: "/data/openconfig-system:system/logging/config", body: null}
 
 - id: no-config

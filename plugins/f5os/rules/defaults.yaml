@@ -64,6 +64,7 @@ rules:
   - model:
       - "/system/ntp/servers/server[*]/config/iburst"
       - "/system/ntp/servers/server[*]/config/prefer"
+      - /system/logging/config/include-hostname
       - /system/ntp/config/enabled
       - /system/ntp/config/enable-ntp-auth
       - /system/aaa/tls/config/verify-client

@@ -1,7 +1,7 @@
 format: 1
 rules:
   - path: ["**/secret-key", "**/key-value", "**/passphrase", "**/proxy-password", "**/bindpw", "**/tls_key"]
-    model: "**/aaa/tls/**/key"
+    model: "**/tls/**/key"
     secret: encrypted
     unset: [""]
     why: It reads back encrypted, so only whether it is set can be compared.

@@ -20,6 +20,10 @@ rules:
       - "**/config/user"
     comparison: [text, boolean-or-text]
     why: This is text even when it looks like a number, so 1.10 is not 1.1.
+  - path: "**/certificate"
+    model: "**/ca-bundle[*]/**/content"
+    comparison: trimmed
+    why: The device keeps a PEM file without its last line end.
   - path: "**/description"
     unset: [""]
     why: A cleared description reads back empty or not at all.

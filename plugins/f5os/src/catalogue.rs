@@ -1,78 +1,61 @@
 //! How the tree divides into resources, and who makes each of them.
 
+use std::sync::LazyLock;
+
 use serde_json::{Value, json};
 use trueup_sdk::Origin;
+use trueup_sdk::catalogue::{Catalogue, Listing, Naming, Type};
 
-use self::Part::{Entries, Settings};
 use crate::path::{Path, local};
 use crate::tree;
 
 pub(crate) const ACCOUNTS: &str = "system/aaa/authentication/users/user";
 
+static CATALOGUE: LazyLock<Catalogue> =
+    LazyLock::new(|| Catalogue::new(&[include_str!("../types.yaml")]));
+
 /// One resource, or a list of them.
-#[derive(Clone, Copy)]
-pub(crate) enum Part {
-    Settings,
-    /// Each entry is a resource, and [`entry_origin`] tells whose.
-    Entries,
+pub(crate) struct Part {
+    pub path: Path,
+    pub facts: &'static Type,
 }
 
-/// What is listed, below `/data`. An ordered list is one resource, so that it keeps its order.
-const TOP: [(&str, Part); 15] = [
-    ("f5-portgroup:portgroups/portgroup", Entries),
-    ("openconfig-vlan:vlans/vlan", Entries),
-    ("f5-mgmt-vlan:mgmt-vlans/mgmt-vlan", Entries),
-    ("openconfig-interfaces:interfaces/interface", Entries),
-    ("openconfig-lacp:lacp/config", Settings),
-    ("openconfig-lacp:lacp/interfaces/interface", Entries),
-    ("openconfig-lldp:lldp/config", Settings),
-    ("openconfig-lldp:lldp/interfaces/interface", Entries),
-    ("openconfig-spanning-tree:stp", Settings),
-    ("f5-qos:qos", Settings),
-    ("f5-system-partition:partitions/partition", Entries),
-    ("f5-system-slot:slots/slot", Entries),
-    ("f5-tenant-images:images/image", Entries),
-    ("f5-tenants:tenants/tenant", Entries),
-    ("SNMPv2-MIB:SNMPv2-MIB/system", Settings),
-];
+/// In the order in which they are created.
+static PARTS: LazyLock<Vec<Part>> = LazyLock::new(|| {
+    let part = |names| Some(Part { path: Path::of(names), facts: CATALOGUE.get(names)? });
+    let mut parts: Vec<_> = CATALOGUE.paths_from("").filter_map(part).collect();
+    parts.sort_by_key(Part::tier);
+    parts
+});
 
-/// The same, below `openconfig-system:system`.
-const SYSTEM: [(&str, Part); 34] = [
-    ("config", Settings),
-    ("clock", Settings),
-    ("dns/config", Settings),
-    ("dns/servers", Settings),
-    ("dns/host-entries/host-entry", Entries),
-    ("ntp/config", Settings),
-    ("ntp/ntp-keys/ntp-key", Entries),
-    ("ntp/servers/server", Entries),
-    ("logging/f5-openconfig-system-logging:config", Settings),
-    ("logging/remote-servers/remote-server", Entries),
-    ("logging/f5-openconfig-system-logging:host-logs", Settings),
-    ("logging/f5-openconfig-system-logging:sw-components/sw-component", Entries),
-    ("aaa/authentication/config", Settings),
-    ("aaa/authentication/f5-openconfig-aaa-ldap:ldap", Settings),
-    ("aaa/authentication/f5-system-aaa:roles/role", Entries),
-    ("aaa/authentication/f5-system-aaa:users/user", Entries),
-    ("aaa/server-groups/server-group", Entries),
-    ("aaa/f5-openconfig-aaa-password-policy:password-policy", Settings),
-    ("aaa/f5-openconfig-aaa-login-policy:login-policy", Settings),
-    ("aaa/f5-aaa-confd-restconf-token:restconf-token", Settings),
-    ("aaa/f5-openconfig-aaa-tls:tls/config", Settings),
-    ("aaa/f5-openconfig-aaa-tls:tls/ca-bundles/ca-bundle", Entries),
-    ("f5-system-snmp:snmp/config", Settings),
-    ("f5-system-snmp:snmp/engine-id", Settings),
-    ("f5-system-snmp:snmp/communities/community", Entries),
-    ("f5-system-snmp:snmp/users/user", Entries),
-    ("f5-system-snmp:snmp/targets/target", Entries),
-    ("f5-system-settings:settings", Settings),
-    ("f5-security-ciphers:security", Settings),
-    ("f5-security-appliance-mode:appliance-mode", Settings),
-    ("f5-system-diagnostics-qkview:diagnostics/f5-system-diagnostics-proxy:proxy", Settings),
-    ("f5-system-aom:aom", Settings),
-    ("f5-allowed-ips:allowed-ips/allowed-ip", Entries),
-    ("f5-mgmt-ip:mgmt-ip", Settings),
-];
+impl Part {
+    pub(crate) fn tier(&self) -> i32 {
+        self.facts.tier.unwrap_or(0)
+    }
+
+    pub(crate) fn is_list(&self) -> bool {
+        self.facts.naming != Naming::Singleton
+    }
+
+    /// Whether `path` is this part, lies in it or holds it.
+    pub(crate) fn meets(&self, path: &Path) -> bool {
+        self.path.0.iter().zip(&path.0).all(|(own, other)| own.local() == other.local())
+    }
+}
+
+pub(crate) fn all() -> &'static [Part] {
+    &PARTS
+}
+
+/// Those that make up a device's configuration.
+pub(crate) fn parts() -> impl Iterator<Item = &'static Part> {
+    PARTS.iter().filter(|part| part.facts.listed != Listing::Never)
+}
+
+/// The part that `path` is, or lies in.
+pub(crate) fn part_of(path: &Path) -> Option<&'static Part> {
+    PARTS.iter().find(|part| part.path.0.len() <= path.0.len() && part.meets(path))
+}
 
 /// What a device comes with, by each leaf's last names and, where it matters, its value.
 const AS_SHIPPED: [(&str, Option<&str>); 20] = [
@@ -98,16 +81,8 @@ const AS_SHIPPED: [(&str, Option<&str>); 20] = [
     ("timezone-name", Some("Etc/UTC")),
 ];
 
-pub(crate) fn parts() -> impl Iterator<Item = (Path, Part)> {
-    let top = TOP.iter().map(|(names, part)| (Path::of(names), *part));
-    let system = |(names, part): &(&str, Part)| {
-        (Path::of(&format!("openconfig-system:system/{names}")), *part)
-    };
-    top.chain(SYSTEM.iter().map(system))
-}
-
 /// The origin of what always exists. It is the factory's until someone changes it.
-pub(crate) fn settings_origin(path: &Path, reply: &Value) -> Origin {
+fn settings_origin(path: &Path, reply: &Value) -> Origin {
     let mut is_changed = false;
     tree::walk(path, reply, |leaf, value| {
         let text = tree::text(value);
@@ -126,27 +101,38 @@ pub(crate) fn entry_origin(path: &Path, entry: &Value, username: &str) -> Origin
     let config = |name| tree::member(tree::member(entry, "config")?, name)?.as_str();
     let settings = || settings_origin(path, &json!({ &step.name: [entry] }));
     let is_lag = config("type").map(local) == Some("ieee8023adLag");
-    match step.local() {
-        "image" => Origin::Factory,
+    let Some(Part { facts, .. }) = part_of(path).filter(|part| !part.facts.may_be_stock(key))
+    else {
+        return Origin::Factory;
+    };
+    match (step.local(), key) {
         // Its name is a secret, so no import can list it.
-        "community" => Origin::Settings,
-        "portgroup" | "slot" | "sw-component" | "role" => settings(),
-        // A VELOS controller makes a LAG for each blade.
-        "interface" if key.starts_with("cplagg_") => Origin::Factory,
-        "interface" if path.after("interfaces").is_some() && !is_lag => settings(),
-        "mgmt-vlan" if key == "untagged" => Origin::Settings,
-        "partition" => match key {
-            "default" if config("iso-version").is_some() => Origin::Settings,
-            "default" | "none" => Origin::Factory,
-            _ => Origin::User,
-        },
-        "user" if path.is(ACCOUNTS) => match key {
-            "admin" | "root" => Origin::Factory,
-            // Each tenant gets an account for its console.
-            _ if config("role") == Some("tenant-console") => Origin::Factory,
-            _ if key == username => Origin::Settings,
-            _ => Origin::User,
-        },
+        ("community", _) => Origin::Settings,
+        _ if facts.listed != Listing::Prunable => settings(),
+        ("interface", _) if path.after("interfaces").is_some() && !is_lag => Origin::Settings,
+        ("mgmt-vlan", "untagged") => Origin::Settings,
+        ("partition", "default") if config("iso-version").is_some() => Origin::Settings,
+        ("partition", "default") => Origin::Factory,
+        // Each tenant gets an account for its console.
+        _ if path.is(ACCOUNTS) && config("role") == Some("tenant-console") => Origin::Factory,
+        _ if path.is(ACCOUNTS) && key == username => Origin::Settings,
         _ => Origin::User,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_entry_can_be_read_and_every_reference_leads_to_a_list() {
+        CATALOGUE.check().unwrap();
+        for list in all()
+            .iter()
+            .flat_map(|part| part.facts.fields.values())
+            .flat_map(|field| &field.refers_to)
+        {
+            assert!(all().iter().any(|part| part.is_list() && part.path.is(list)), "{list}");
+        }
     }
 }

@@ -3,6 +3,7 @@
 //! F5OS holds one tree. A resource is a [`path`] into it, and what is compared there is said in
 //! `rules/`, by position in the tree, so that it holds for a URI of any depth.
 
+mod actions;
 mod catalogue;
 mod context;
 mod locate;
@@ -22,7 +23,7 @@ mod write;
 use serde_json::Value;
 use trueup_sdk::{
     Address, Answer, Change, Declared, Description, Error, Export, Field, Host, Location, Plugin,
-    References, Result, Session, Setting, SettingType, Side, Steps, Target,
+    References, Result, Session, Setting, SettingType, Side, Steps, Target, Write,
 };
 
 use crate::overlap::Claims;
@@ -58,6 +59,10 @@ impl Plugin for F5os {
             Setting::optional("api_root", SettingType::Text),
         ];
         description.options = vec![Setting::optional(context::ALLOW_OUTAGE, SettingType::Flag)];
+        description.options.extend(actions::options());
+        description.trials = include_str!("../trials.yaml").into();
+        description.bulk_reads_are_exact = true;
+        description.merges_creates = true;
         // Writes stay serial: two at once contend for the datastore's lock.
         description.readers = 4;
         description
@@ -69,6 +74,14 @@ impl Plugin for F5os {
 
     fn steps(&self, change: &Change) -> Result<Steps> {
         write::steps(change)
+    }
+
+    fn remarks_on(&self, writes: &[Write]) -> Vec<String> {
+        let mut lists = writes.chunk_by(|one, next| {
+            (one.action, &one.location.collection) == (next.action, &next.location.collection)
+        });
+        let remark = "the new entries of a list are sent together, in a POST of the same bodies";
+        Vec::from_iter(lists.any(|list| session::merged(list).is_some()).then(|| remark.into()))
     }
 
     fn references(&self, location: &Location, have: &Value) -> Result<References> {

@@ -8,7 +8,7 @@ use crate::path::{Path, local};
 
 /// Fails if a step is nearly, but not quite, one that the catalogue has there.
 pub(crate) fn check(path: &Path) -> Result<()> {
-    let mut known: Vec<_> = catalogue::parts().map(|(known, _)| known).collect();
+    let mut known: Vec<_> = catalogue::parts().map(|part| &part.path).collect();
     for (depth, step) in path.0.iter().enumerate() {
         known.retain(|it| it.0.len() > depth);
         let names: Vec<_> = known.iter().map(|it| &*it.0[depth].name).collect();

@@ -104,13 +104,20 @@ fn set_running_state(name: &str, state: &str) -> Request {
 pub(crate) struct Progress<'t> {
     pub running_state: &'t str,
     pub status: Option<&'t str>,
+    /// What its instances say, which before release 2.0 is why it does not start.
+    phases: Vec<&'t str>,
 }
 
 impl<'t> Progress<'t> {
     pub(crate) fn of(reply: &'t Value) -> Option<Self> {
         let tenant = tree::elements(tree::member(reply, "tenant")?).first()?;
         let leaf = |holder, name| tree::member(tree::member(tenant, holder)?, name)?.as_str();
+        let instances = ["state", "instances", "instance"]
+            .iter()
+            .try_fold(tenant, |it, name| tree::member(it, name));
+        let phase = |instance| tree::member(instance, "phase")?.as_str();
         Some(Self {
+            phases: instances.map_or(&[][..], tree::elements).iter().filter_map(phase).collect(),
             running_state: leaf("config", RUNNING_STATE).unwrap_or(CONFIGURED),
             status: leaf("state", "status"),
         })
@@ -122,9 +129,20 @@ impl<'t> Progress<'t> {
         self.status.unwrap_or(CONFIGURED).eq_ignore_ascii_case(goal)
     }
 
+    /// Whether waiting will not help.
+    pub(crate) fn cannot_start(&self) -> bool {
+        let is_final = |phase: &&str| {
+            ["insufficient", "fail", "error", "not found"]
+                .iter()
+                .any(|it| phase.to_lowercase().contains(it))
+        };
+        self.running_state != CONFIGURED && self.phases.iter().any(is_final)
+    }
+
     pub(crate) fn describe(&self, name: &str) -> String {
         let (running_state, status) = (self.running_state, self.status.unwrap_or("unknown"));
-        format!("tenant `{name}` is to be {running_state}, and its status is `{status}`")
+        let phases: String = self.phases.iter().map(|phase| format!(": {phase}")).collect();
+        format!("tenant `{name}` is to be {running_state}, and its status is `{status}`{phases}")
     }
 }
 
@@ -134,7 +152,9 @@ mod tests {
 
     #[test]
     fn without_a_status_only_a_tenant_that_is_to_start_is_waited_for() {
-        let is_settled = |running_state| Progress { running_state, status: None }.is_settled();
+        let is_settled = |running_state| {
+            Progress { running_state, status: None, phases: Vec::new() }.is_settled()
+        };
         assert_eq!([CONFIGURED, PROVISIONED, DEPLOYED].map(is_settled), [true, false, false]);
     }
 }

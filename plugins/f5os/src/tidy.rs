@@ -3,7 +3,7 @@
 use serde_json::Value;
 use trueup_sdk::Export;
 
-use crate::catalogue::ACCOUNTS;
+use crate::catalogue::{self, ACCOUNTS, Part};
 use crate::path::Path;
 use crate::{snmp, tree};
 
@@ -11,7 +11,13 @@ const CIPHERTEXT: &str = "$8$";
 
 pub(crate) fn tidy(export: &mut Export) {
     let Ok(path) = Path::parse(&export.location.uri) else { return };
-    let Export { config, omitted, is_partial, .. } = export;
+    let Export { config, omitted, is_partial, unit_fields, .. } = export;
+    if let Some(Part { facts, .. }) = catalogue::part_of(&path) {
+        unit_fields.extend(facts.per_unit.then(|| "*".into()));
+        unit_fields.extend(
+            facts.fields.iter().filter(|(_, it)| it.per_unit).map(|(name, _)| name.clone()),
+        );
+    }
     if !*is_partial {
         omitted.extend(unreadable_passwords(&path, config));
     }

@@ -12,14 +12,22 @@ use crate::progress::Progress;
 
 pub(super) fn run(cli: &Cli, args: &Import) -> Outcome {
     let host = host(cli, &cli.rules)?;
-    let import = if let Some(plugin) = &args.plugin {
-        host.import_files(plugin, &args.from)?
+    let import = if !args.from.is_empty() {
+        host.import_files(&args.plugin, &args.from)?
     } else {
         let manifest = host.read_manifest(&args.paths, args.target.as_deref().as_slice())?;
         if let Some(folder) = &args.out {
             return into_folder(cli, args, &manifest, folder);
         }
-        import(cli, args, &manifest, args.target.as_deref().unwrap_or_default())?
+        let target = match (args.target.as_deref(), &Vec::from_iter(manifest.targets())[..]) {
+            (Some(target), _) | (None, &[target]) => target,
+            _ => {
+                return Err(Failure::new(
+                    "name one target with --target, or import them all with --out",
+                ));
+            }
+        };
+        import(cli, args, &manifest, target)?
     };
     output::notes(import.notes());
     match cli.format {
@@ -47,7 +55,9 @@ fn into_folder(cli: &Cli, args: &Import, manifest: &Manifest, folder: &Path) -> 
         let import = import(cli, args, manifest, target)?;
         output::notes(import.notes());
         match import.write_into(folder, target) {
-            Ok(file) => output::tell(&format!("Wrote {}.", file.display())),
+            Ok(file) => {
+                output::tell(&format!("Wrote {}, in place of any earlier import.", file.display()))
+            }
             Err(error) => {
                 output::failure(&error.into(), Format::Text);
                 status = Status::Error;

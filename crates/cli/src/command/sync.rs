@@ -60,7 +60,9 @@ pub(super) fn plan(cli: &Cli, args: &Plan) -> Outcome {
         ));
     }
     let is_strict = args.exit_code && args.detail.strict;
-    Ok(Status::of(report, args.exit_code && report.has_changes(), is_strict))
+    let has_drifted =
+        report.has_changes() || report.count_warnings(trueup_host::Warning::OUT_OF_SERVICE) > 0;
+    Ok(Status::of(report, args.exit_code && has_drifted, is_strict))
 }
 
 pub(super) fn apply(cli: &Cli, args: &Apply) -> Outcome {

@@ -98,7 +98,7 @@ fn planned_all(page: &mut Page, indent: usize, resources: &[&ResourceReport]) {
                 planned(page, indent, resource);
                 let name = |uri: &&str| readable(split_name(uri).1);
                 let named: Vec<_> = uris[1..=MOST_LISTED].iter().map(name).collect();
-                let more = format!("+ and {} more like it: ", uris.len() - 1);
+                let more = format!("+ and {} more with the same fields: ", uris.len() - 1);
                 page.line(
                     indent,
                     &[
@@ -120,7 +120,8 @@ fn likeness(resource: &ResourceReport) -> Option<(&str, Vec<&str>)> {
         && resource.warnings.is_empty()
         && resource.same.is_none()
         && resource.requests.is_none();
-    let paths = resource.changes.iter().filter_map(|change| change.path.split('[').next());
+    let paths =
+        resource.changes.iter().filter_map(|change| change.path.split_inclusive('[').next());
     is_routine.then(|| (split_name(&resource.uri).0, paths.collect()))
 }
 

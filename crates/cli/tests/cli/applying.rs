@@ -97,7 +97,7 @@ fn depends_on_orders_writes_and_deletes_go_in_reverse() {
     folder.file("site.yaml", manifest("present")).run("apply . --yes").exits(0);
     assert_eq!(
         vlan_writes(&simulator),
-        ["PUT vlan=20", "PUT vlan=30", "PUT vlan=10", "PUT vlan=40"]
+        ["PUT vlan=20", "PUT vlan=40", "PUT vlan=30", "PUT vlan=10"]
     );
     folder.file("site.yaml", manifest("absent")).run("apply . --yes").exits(0);
     assert_eq!(

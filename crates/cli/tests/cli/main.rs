@@ -3,8 +3,10 @@
 
 mod applying;
 mod certificates;
+mod comparing;
 mod deleting;
 mod diffing;
+mod drift;
 mod editors;
 mod fleets;
 mod guide;
@@ -12,9 +14,11 @@ mod hiding;
 mod leaks;
 mod learning;
 mod limits;
+mod loops;
 mod manifests;
 mod operating;
 mod outcomes;
+mod pairs;
 mod partial;
 mod plugins;
 mod pruning;

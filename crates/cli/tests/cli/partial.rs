@@ -7,7 +7,7 @@ use crate::world::*;
 
 /// BIG-IP has no such settings, so they cannot be read.
 fn unreadable() -> Value {
-    json!({"uri": "/mgmt/tm/sys/snmp", "config": {"sysLocation": "here"}})
+    json!({"uri": "/mgmt/tm/sys/cluster-of-the-future/one", "config": {"place": "here"}})
 }
 
 #[test]

@@ -119,6 +119,10 @@ fn found_at(text: &str, at: usize, word: &str) -> Option<Range<usize>> {
     }
     let is_in_query = text[..at].ends_with(['?', '&']) || text[..at].ends_with("&amp;");
     let is_query_name = is_in_query && QUERY_NAMES.iter().any(|it| it.eq_ignore_ascii_case(word));
+    // In a list of ciphers, `!PSK:` switches one off.
+    if text[..at].ends_with([':', '!']) && word == "PSK" {
+        return None;
+    }
     (is_query_name || is_secret_name(word)).then(|| assigned(text, at, after))?
 }
 

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::connect::Run;
 use crate::manifest::{EntryId, TargetId};
-use crate::plan::{Planned, State};
+use crate::plan::{Intent, Planned, State};
 
 /// How far ahead in the order to look for writes that can run beside the next one.
 const LOOKAHEAD: usize = 256;
+const MOST_MERGED: usize = 500;
 
 /// One target, or several that are tied to each other.
 #[derive(Default)]
@@ -96,6 +97,18 @@ impl Schedule<'_> {
         let target = self.run.target_of(first);
         if target.vendor.description().writes_together {
             return self.in_sequence(queue.iter().copied().filter(is_open).take_while(may_go));
+        }
+        let creates_in = |entry: EntryId| {
+            let is_create = self.planned.steps[entry].intent == Intent::Create;
+            entries[entry].resource.location.collection.as_ref().filter(|_| is_create)
+        };
+        if target.vendor.description().merges_creates && creates_in(first).is_some() {
+            let writes =
+                queue.iter().copied().filter(is_open).filter(|it| self.planned.steps[*it].is_due());
+            return self.side_by_side(
+                writes.take_while(|it| creates_in(*it) == creates_in(first)),
+                MOST_MERGED,
+            );
         }
         let stage = |entry: EntryId| {
             (entries[entry].resource.is_absent, entries[entry].resource.location.tier)

@@ -12,7 +12,7 @@ use super::schedule::{Group, Schedule, Turn};
 use crate::Event;
 use crate::connect::{Note, Run, parallel};
 use crate::manifest::{EntryId, TargetId};
-use crate::plan::{Assessment, Cause, Intent, Lessons, Request, State, Steps};
+use crate::plan::{Assessment, Cause, Intent, Lessons, Request, State, Steps, restoration};
 
 /// Times that a write is tried when the resource keeps turning out to have moved.
 const MOST_TRIES: usize = 4;
@@ -64,6 +64,7 @@ pub(super) fn apply(rollout: &Rollout<'_>, group: &Group) -> Applied {
             writer.write(writer.schedule.batch(&group.sequence[position..], is_held));
         }
     }
+    writer.restore_unreplaced();
     writer.finish(&group.unfinished);
 
     let mut applied = writer.applied;
@@ -193,11 +194,41 @@ impl Writer<'_> {
 
     /// One result for each write.
     fn send(&self, target: TargetId, writes: &[Write]) -> Vec<Result<(), Error>> {
-        let writes_together = self.run.target(target).vendor.description().writes_together;
+        let plugin = self.run.target(target).vendor.description();
+        let writes_together = plugin.writes_together || plugin.merges_creates && writes.len() > 1;
         match self.run.connection(target) {
             Err(error) => vec![Err(error); writes.len()],
             Ok(connection) if writes_together && !writes.is_empty() => connection.write_all(writes),
             Ok(connection) => parallel::map(writes, writes.len(), |it| connection.write(it)),
+        }
+    }
+
+    /// Creates again what was deleted for a replacement that then was not made.
+    fn restore_unreplaced(&mut self) {
+        let is_half = |entry: EntryId| self.steps[entry].is_half_of_replacement;
+        let id = |entry: EntryId| &self.run.entries[entry].resource.location.id;
+        for (&create, progress) in &self.applied.progress {
+            if !is_half(create) || !matches!(progress.state, State::Failed(_) | State::Skipped(_)) {
+                continue;
+            }
+            let mut needs = self.steps[create].needs.iter().copied();
+            let Some(delete) = needs.find(|need| is_half(*need) && id(*need) == id(create)) else {
+                continue;
+            };
+            if self.schedule.turns.get(&delete) != Some(&Turn::Succeeded) {
+                continue;
+            }
+            let target = self.run.entries[delete].target;
+            let mut old = restoration(self.run, delete, &self.steps[delete]);
+            let result = old.write.take().and_then(|write| self.send(target, &[write]).pop());
+            let (uri, target) = (self.uri(create), self.run.target(target));
+            self.applied.notes.push(if let Some(Ok(())) = result {
+                Note::remark(target, format!("{uri} was not replaced, so the old one is put back"))
+            } else {
+                let why = result.and_then(Result::err).map(|it| format!(": {}", it.message));
+                let why = Assessment::without_secrets(why.unwrap_or_default(), [&old]);
+                Note::error(target, format!("{uri} is deleted, and could not be put back{why}"))
+            });
         }
     }
 

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 use trueup_doc::{Doc, Node};
-use trueup_engine::{Finding, Verdict, inspect};
+use trueup_engine::{Finding, HIDDEN, Verdict, inspect};
 use trueup_sdk::{Live, Origin, Purpose};
 
 use super::renaming::Renaming;
@@ -90,6 +90,7 @@ impl Comparer<'_> {
         let (mut body, mut live) = match &item.content {
             Content::Wanted(wanted) => {
                 resource.spec.rules = wanted.rules.clone();
+                resource.spec.out_of_service.clone_from(&wanted.out_of_service);
                 let config = wanted.config.as_ref().map(|it| renamed(it.node()));
                 resource.spec.config = Some(config.unwrap_or_else(|| Doc::from(&json!({}))).into());
                 let (unit_fields, secret_paths) = Default::default();
@@ -149,12 +150,24 @@ impl Comparer<'_> {
         let versions = || left.iter().chain(&right);
         let findings = &mut step.findings;
         for path in versions().flat_map(|it| &it.secret_paths) {
-            if !findings.not_compared.iter().any(|known| known.path == *path) {
-                findings.not_compared.push(NotCompared {
+            let is_known = findings.not_compared.iter().any(|it| it.path == *path)
+                || changes.iter().any(|it| it.path == *path);
+            let differs = left
+                .as_ref()
+                .zip(right.as_ref())
+                .and_then(|(left, right)| secret_differs(left, right, path));
+            match differs {
+                _ if is_known => {}
+                Some(false) => {}
+                Some(true) => {
+                    let (have, want) = (Some(HIDDEN.into()), Some(HIDDEN.into()));
+                    changes.push(Change { path: path.clone(), have, want, is_reorder: false });
+                }
+                None => findings.not_compared.push(NotCompared {
                     path: path.clone(),
                     reason: "secret".into(),
                     why: None,
-                });
+                }),
             }
         }
 
@@ -168,7 +181,7 @@ impl Comparer<'_> {
             return Ok(true);
         }
         let is_set_apart = |change: &mut Change| {
-            is_own("*") || inspect::all_names(&change.path).first().is_some_and(|it| is_own(it))
+            is_own("*") || inspect::all_names(&change.path).iter().any(|it| is_own(it))
         };
         for Change { path, mut have, mut want, .. } in changes.extract_if(.., is_set_apart) {
             self.secrets.hide_in_pair(&mut have, &mut want);
@@ -208,13 +221,15 @@ impl Comparer<'_> {
                 )?;
                 let mut strays =
                     watch::strays(self.subject(&other.resource), set.config, &wanted.live)?;
-                // An import does not hold what an operator has taken out of service.
+                // An import only names what was out of service.
                 let is_held = |it: &Finding| {
                     inspect::all_names(&it.path)
                         .last()
                         .is_some_and(|name| set.service_fields.contains(name))
                 };
-                strays.retain(|it| !is_held(it));
+                strays.retain(|it| {
+                    !(is_held(it) && watch::was_out_of_service(&other.resource, &it.path))
+                });
                 Ok(strays
                     .into_iter()
                     .map(|it| Change {
@@ -251,6 +266,24 @@ impl Comparer<'_> {
             want: it.want,
         };
         Ok(differences.map(change).collect())
+    }
+}
+
+/// `None` if it cannot be told, as of two ciphertexts, which are salted and start with `$`.
+fn secret_differs(left: &Version, right: &Version, path: &str) -> Option<bool> {
+    let names = inspect::all_names(path);
+    let [left, right] = [left.body.as_ref()?, right.body.as_ref().filter(|_| !path.contains('['))?]
+        .map(|body| {
+            let found = names.iter().try_fold(body.root(), |node, name| node.get(name));
+            found.filter(|it| !["", "none", "null"].contains(&it.text())).map(Node::text)
+        });
+    match (left, right) {
+        (Some(left), Some(right)) if left == right => Some(false).filter(|_| !left.contains("**")),
+        (Some(left), Some(right)) => {
+            (!left.starts_with('$') && !right.starts_with('$')).then_some(true)
+        }
+        (None, None) => None,
+        _ => Some(true),
     }
 }
 

@@ -53,9 +53,11 @@ impl<'p> Declared<'p> {
         for file in &given.files {
             for doc in form.take(parts::parse(file)).unwrap_or_default() {
                 form.unique_keys(doc.root());
-                let members = form.mapping(doc.root(), "a file of variables").map(Node::members);
+                let members =
+                    form.mapping(doc.root(), "a file of variables").map(Node::raw_members);
                 for (name, value) in members.into_iter().flatten() {
-                    declared.overrides.insert(name.to_owned(), value.to_value());
+                    declared.check_for_slip(name, parts, form);
+                    declared.overrides.insert(name.text().to_owned(), value.to_value());
                 }
             }
         }
@@ -67,12 +69,31 @@ impl<'p> Declared<'p> {
         declared
     }
 
+    /// A file may serve other manifests too, so only a near miss of a variable is a mistake.
+    fn check_for_slip(&self, name: Node<'_>, parts: &[Part], form: &mut Form) {
+        let mut known = self.definitions.iter().map(|it| it.name.text());
+        let meant =
+            known.find(|it| it.len() > 2 && strsim::damerau_levenshtein(it, name.text()) == 1);
+        if let Some(meant) =
+            meant.filter(|_| !parts.iter().any(|part| mentions(part.root.node(), name.text())))
+        {
+            let problem = name.problem(format!("no manifest has a variable `{}`", name.text()));
+            form.report(problem.help(format!("did you mean `{meant}`?")));
+        }
+    }
+
     /// What was typed, as a value of the sort that the manifest gives that variable.
     fn typed(&self, name: &str, text: &str, parts: &[Part]) -> Result<Value, Problem> {
         let default = self.definitions.iter().find(|it| it.name.text() == name).map(|it| it.value);
         if default.is_none() && !parts.iter().any(|part| mentions(part.root.node(), name)) {
             let help = suggest(name, self.definitions.iter().map(|it| it.name.text()));
             return Err(Problem::new(format!("no manifest has a variable `{name}`")).help(help));
+        }
+        if text.is_empty() && default.is_none_or(|it| !it.text().is_empty()) {
+            let problem = Problem::new(format!("the variable `{name}` is given as empty"));
+            return Err(
+                problem.help("check the shell's variable; if it is meant, give it in a --var-file")
+            );
         }
         let is_computed = |it: &Node<'_>| it.is_null() || it.text().contains(expression::MARKER);
         let default = default.filter(|it| !is_computed(it));

@@ -11,7 +11,7 @@ use super::configuration::ConfigurationFile;
 use super::inventory::{Found, Inventory};
 use crate::connect::{Reading, Run};
 use crate::manifest::{Spec, locate};
-use crate::plan::{Subject, describe};
+use crate::plan::{Subject, describe, watch};
 use crate::secrets::Secrets;
 use crate::{Error, Event, Export, Host, Manifest, Note, Options};
 
@@ -133,34 +133,45 @@ fn import(subject: Subject<'_>, have: &Doc, live: &Live) -> Result<Imported, Str
     if described.config.is_null() {
         return Ok(Imported { keys: None, omitted });
     }
+    let (mut keys, mut held) = (json!({"uri": uri, "manage": "all"}), Vec::new());
     if !described.service_fields.is_empty() {
-        release(&mut described.config, &described.service_fields, &mut omitted);
+        release(&mut described.config, &described.service_fields, &mut held);
     }
-    let mut keys = json!({"uri": uri, "manage": "all"});
+    if !held.is_empty() {
+        keys["out_of_service"] =
+            held.iter().map(|(name, _)| name.as_deref().unwrap_or(watch::ITSELF)).collect();
+    }
+    for (name, how) in held {
+        omitted.push(format!(
+            "{} is out of service ({how}), which is left out",
+            name.as_deref().unwrap_or("it")
+        ));
+    }
     if described.config != json!({}) {
         keys["config"] = described.config;
     }
     Ok(Imported { keys: Some(keys), omitted })
 }
 
-/// Takes out what an operator has done for the time being, and says so.
-fn release(value: &mut Value, service_fields: &[String], sentences: &mut Vec<String>) {
+/// Takes out what an operator has done for the time being. `held` gains each element's name, and how.
+fn release(value: &mut Value, service_fields: &[String], held: &mut Vec<(Option<String>, String)>) {
     if let Value::Object(members) = value {
-        let held: Vec<_> = service_fields
+        let settings: Vec<_> = service_fields
             .iter()
             .filter_map(|name| Some(format!("{name}: {}", members.shift_remove(name)?)))
             .collect();
-        if !held.is_empty() {
-            let name = members.get("name").and_then(Value::as_str).unwrap_or("it");
-            sentences
-                .push(format!("{name} is out of service ({}), which is left out", held.join(", ")));
+        if !settings.is_empty() {
+            held.push((
+                members.get("name").and_then(Value::as_str).map(Into::into),
+                settings.join(", "),
+            ));
         }
         for member in members.values_mut() {
-            release(member, service_fields, sentences);
+            release(member, service_fields, held);
         }
     }
     for element in value.as_array_mut().into_iter().flatten() {
-        release(element, service_fields, sentences);
+        release(element, service_fields, held);
     }
 }
 

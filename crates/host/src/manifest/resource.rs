@@ -31,6 +31,8 @@ pub(crate) struct Resource {
     pub later: Option<Arc<Later>>,
     /// The paths of the values that its template could not evaluate, each with why.
     pub not_evaluated: Vec<(String, String)>,
+    /// If it replaces a live resource: what that one has, of which it keeps whatever it does not mention.
+    pub inherited: Option<Arc<Value>>,
 }
 
 impl Deref for Resource {
@@ -95,6 +97,7 @@ impl Resource {
             neighbours: Vec::new(),
             later: None,
             not_evaluated: Vec::new(),
+            inherited: None,
         };
         resource.check_paths(vendor, form);
         resource.check_secrets(vendor, form);

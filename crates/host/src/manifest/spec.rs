@@ -18,7 +18,7 @@ use crate::secrets::Secrets;
 use crate::uri;
 use crate::vendor::Vendor;
 
-pub(crate) const KEYS: [&str; 22] = [
+pub(crate) const KEYS: [&str; 23] = [
     "target",
     "id",
     "uri",
@@ -41,6 +41,7 @@ pub(crate) const KEYS: [&str; 22] = [
     "if_absent",
     "replace",
     "vouch_for",
+    "out_of_service",
 ];
 
 /// One desired resource, before its plugin has seen its URI.
@@ -64,6 +65,8 @@ pub(crate) struct Spec {
     pub may_be_replaced: bool,
     /// The paths of the fields and words that are right, although its plugin does not know them.
     pub vouched: Vec<String>,
+    /// The names of the elements that are known to be out of service.
+    pub out_of_service: Vec<String>,
     pub sends_secrets_only_to_create: bool,
     pub config: Option<Fragment>,
     pub placements: Placements,
@@ -101,6 +104,7 @@ impl Spec {
             manages_all: false,
             may_be_replaced: false,
             vouched: Vec::new(),
+            out_of_service: Vec::new(),
             sends_secrets_only_to_create: false,
             config: None,
             placements: Placements::default(),
@@ -233,6 +237,8 @@ impl Reader<'_> {
             let problem = query.problem("`config_query` narrows what `manage: all` is to watch");
             self.form.report(problem.help("drop one of them"));
         }
+        spec.out_of_service =
+            self.texts(fields, "out_of_service").iter().map(|it| it.text().into()).collect();
         spec.vouched = self.texts(fields, "vouch_for").iter().map(|it| it.text().into()).collect();
         if let Some(listed) = fields.get("rules") {
             spec.rules = Rules::from_list(listed, Level::Resource, self.form);

@@ -260,10 +260,13 @@ fn tidy(
     untidy.config = export.config;
     untidy.is_partial = purpose.is_none();
     untidy.purpose = purpose.unwrap_or_default();
+    let inspect::Additions { paths, unnameable, mut replaced_lists, .. } = export.additions;
+    untidy.additions.clone_from(&paths);
     let sdk::Export { mut config, omitted: by_plugin, service_fields, unit_fields, .. } =
         subject.vendor.backend().tidy(untidy)?;
 
-    let inspect::Additions { mut paths, unnameable, mut replaced_lists, .. } = export.additions;
+    let mut paths = paths;
+    paths.retain(|path| config.get(path.trim_start_matches('/')).is_none_or(Value::is_null));
     let mut omitted: Vec<_> = export.omitted.into_iter().map(Omission::Secret).collect();
     omitted.extend(export.holes.into_iter().map(Omission::Credential));
     omitted.extend(by_plugin.into_iter().map(Omission::Other));

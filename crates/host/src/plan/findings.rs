@@ -77,6 +77,8 @@ impl Warning {
     pub const UNKNOWN_FIELD: &str = "unknown-field";
     /// An operator has taken something out of service, and `config` does not say whether it should be.
     pub const OUT_OF_SERVICE: &str = "out-of-service";
+    /// The same for what the manifest knows to be out of service, which is no drift.
+    pub const STILL_OUT_OF_SERVICE: &str = "still-out-of-service";
     /// In a comparison of two units, a difference in what each has for itself.
     pub const OWN_TO_UNIT: &str = "own-to-unit";
 

@@ -27,6 +27,7 @@ pub(crate) use self::findings::{Findings, Losses, arrivals, brief};
 pub(crate) use self::growth::new_element;
 pub(crate) use self::lessons::Lessons;
 pub use self::prune::Unmanaged;
+pub(crate) use self::replace::restoration;
 pub(crate) use self::step::{Cause, Intent, State, Step, Steps, has_pending};
 use crate::Event;
 use crate::connect::{Note, Reading, Run, TARGETS_AT_ONCE, parallel};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use trueup_sdk::Live;
 
-use super::{Depth, Intent, Steps, Warning};
+use super::{Assessment, Depth, Intent, Step, Steps, Warning, assess};
 use crate::connect::{Reading, Run};
 use crate::manifest::{Entry, EntryId};
 
@@ -37,6 +37,10 @@ pub(super) fn split(run: &mut Run<'_>, steps: &mut Steps) {
         let message = format!("it is deleted and created again, because {fixed} cannot be updated");
         deleting.findings.warnings.push(Warning::of_resource("replaced", message));
         deleting.is_half_of_replacement = true;
+        if let Some(losses) = deleting.findings.losses.as_ref().filter(|_| !resource.manages_all) {
+            let heir = (*resource).clone().inheriting(Arc::new(losses.config.clone()));
+            run.entries[entry].resource = Arc::new(heir);
+        }
         steps.push(deleting);
         let gone = Ok(Reading { have: None, live: Live::default() });
         steps[entry] = run.assess(entry, &gone, Depth::Steps).step;
@@ -47,4 +51,15 @@ pub(super) fn split(run: &mut Run<'_>, steps: &mut Steps) {
 
 fn is_called_for(run: &Run<'_>, steps: &Steps, entry: EntryId) -> bool {
     run.entries[entry].resource.may_be_replaced && steps[entry].has_fixed_difference()
+}
+
+/// The create that undoes a replacement's delete, given that delete's step.
+pub(crate) fn restoration(run: &Run<'_>, delete: EntryId, step: &Step) -> Assessment {
+    let mut old = (*run.entries[delete].resource).clone();
+    old.spec.is_absent = false;
+    old.spec.remove.clear();
+    let had = step.findings.losses.as_ref().map(|it| it.config.clone()).unwrap_or_default();
+    let old = old.inheriting(Arc::new(had));
+    let gone = Ok(Reading { have: None, live: Live::default() });
+    assess(run.subject(run.entries[delete].target, &old), &gone, Depth::Steps)
 }

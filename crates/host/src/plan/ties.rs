@@ -134,7 +134,8 @@ impl Ties<'_> {
 
     fn remarks(&self, writes: &[EntryId]) -> Vec<Note> {
         let target = self.run.target(self.target);
-        if writes.len() == 1 || !target.vendor.description().writes_together {
+        let description = target.vendor.description();
+        if writes.len() == 1 || !(description.writes_together || description.merges_creates) {
             return Vec::new();
         }
         let writes: Vec<_> =

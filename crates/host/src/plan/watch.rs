@@ -6,12 +6,15 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 use trueup_doc::form::Form;
-use trueup_doc::{Doc, Node};
+use trueup_doc::{Doc, Node, Shape};
 use trueup_engine::{Finding, Level, Rules, Verdict, inspect};
 use trueup_sdk::{Declared, Live, Purpose};
 
 use super::{Subject, Warning, brief, describe};
 use crate::manifest::Resource;
+
+/// In `out_of_service`, the resource and none of its elements.
+pub(crate) const ITSELF: &str = ".";
 
 /// The resource with more rules, if it needs any, and what the user should know.
 #[derive(Default)]
@@ -67,7 +70,11 @@ pub(crate) fn adjust(
     let described = describe::for_purpose(subject, have, live, Purpose::Watch)?;
     let set = Doc::from(&described.config);
     for (path, names, value) in removed {
-        if at(set.root(), &names).is_none() {
+        let is_secret = described
+            .omitted
+            .iter()
+            .any(|it| matches!(it, describe::Omission::Secret(place) if place == path));
+        if at(set.root(), &names).is_none() && !is_secret {
             adjusted.add(subject, &rules(&json!([{"path": path, "default": value.to_value()}])));
         }
     }
@@ -79,9 +86,11 @@ pub(crate) fn adjust(
                 .is_some_and(|it| described.service_fields.contains(it))
         };
         let (held, removed): (Vec<_>, Vec<_>) = strays.into_iter().partition(is_in_service_field);
-        adjusted
-            .warnings
-            .extend(held.iter().filter(|it| !is_stated(resource, it)).map(out_of_service));
+        adjusted.warnings.extend(
+            held.iter()
+                .filter(|it| !is_stated(resource, it))
+                .map(|it| out_of_service(resource, it)),
+        );
         if !removed.is_empty() {
             let removal = Rules::removing_all(removed.iter().map(|it| &*it.path));
             adjusted.add(subject, &removal.map_err(|problem| problem.to_string())?);
@@ -107,7 +116,9 @@ fn removed_scalars<'r>(
     if subject.vendor.description().removes_to_defaults {
         for path in subject.resource.remove.iter().filter(|path| !path.contains(['[', '*'])) {
             let names = inspect::all_names(path);
-            found.extend(at(have, &names).map(|value| (path.as_str(), names, value)));
+            // A flag that is shown only while it is true is not gone until it is false.
+            let value = at(have, &names).filter(|it| it.shape() != Shape::Boolean);
+            found.extend(value.map(|value| (path.as_str(), names, value)));
         }
     }
     found
@@ -122,8 +133,10 @@ pub(crate) fn strays(
     let location = subject.location(live);
     let mut resource = subject.engine_resource(&location);
     leave_to_neighbours(subject, &mut set);
-    let (nothing, set) = (Doc::from(&json!({})), Doc::from(&set));
-    let config = *resource.config.get_or_insert(nothing.root());
+    // The engine takes an empty `config` for "whatever is there", so this one leaves a name unmanaged.
+    let (nothing, set) = (Doc::from(&json!({"-": null})), Doc::from(&set));
+    let given = resource.config.filter(|config| config.descendants() > 0);
+    let config = *resource.config.insert(given.unwrap_or(nothing.root()));
     if set.root().is_null() || config.is_identical(set.root()) {
         return Ok(Vec::new());
     }
@@ -133,7 +146,8 @@ pub(crate) fn strays(
         findings.retain(|it| it.verdict == Verdict::Changed && it.want.is_none());
         Ok::<_, String>(findings)
     };
-    let found_anyway: HashSet<_> = removals(&resource)?.into_iter().map(|it| it.path).collect();
+    let found_anyway = if given.is_some() { removals(&resource)? } else { Vec::new() };
+    let found_anyway: HashSet<_> = found_anyway.into_iter().map(|it| it.path).collect();
     resource.rules.extend(everything());
     let mut strays = removals(&resource)?;
     strays.retain(|it| !found_anyway.contains(&it.path));
@@ -191,10 +205,25 @@ fn is_stated(resource: &Resource, stray: &Finding) -> bool {
     names.len() == 1 && has_other_half() || resource.neighbours.iter().any(is_neighbours)
 }
 
-fn out_of_service(stray: &Finding) -> Warning {
+/// Whether the manifest says that this was out of service when it was imported.
+pub(crate) fn was_out_of_service(resource: &Resource, path: &str) -> bool {
+    let element =
+        path.split_once('[').and_then(|(_, rest)| rest.rsplit_once(']')).map(|(key, _)| key);
+    let is_it = |name: &String| match element {
+        Some(key) => key == name || key.ends_with(&format!("/{name}")),
+        None => name == ITSELF,
+    };
+    resource.out_of_service.iter().any(is_it)
+}
+
+fn out_of_service(resource: &Resource, stray: &Finding) -> Warning {
+    let (code, what) = match was_out_of_service(resource, &stray.path) {
+        true => (Warning::STILL_OUT_OF_SERVICE, "this is still"),
+        false => (Warning::OUT_OF_SERVICE, "an operator has taken this"),
+    };
     let message = format!(
-        "an operator has taken this out of service ({}); it is put back only if `config` says so",
+        "{what} out of service ({}); it is put back only if `config` says so",
         brief(stray.have.as_ref())
     );
-    Warning { code: Warning::OUT_OF_SERVICE.into(), path: stray.path.clone(), message }
+    Warning { code: code.into(), path: stray.path.clone(), message }
 }

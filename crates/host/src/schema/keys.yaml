@@ -35,6 +35,7 @@ resource:
   if_absent: {enum: [error, skip], description: "With `state: existing`: what a target that lacks it comes to."}
   manage: {enum: [mentioned, all], description: "`all` also watches the fields that `config` leaves out: each must be at its default."}
   replace: {is: flag, description: "`true` deletes and creates the resource again where a value cannot be updated."}
+  out_of_service: {is: texts, description: "The members that may be out of service without that being drift, and `.` for the resource itself."}
   vouch_for: {is: texts, description: "Paths whose names and words are right, although the plugin does not know them."}
   method: {is: method, description: "How it is updated, where the plugin offers the choice."}
   keys_ignore: {is: texts, description: "Member names that are not compared, at any depth."}

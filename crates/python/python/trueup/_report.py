@@ -32,6 +32,7 @@ class ResourceReport(_Always, total=False):
     same: list[dict[str, Any]]
     requests: list[dict[str, Any]]
     configs: dict[str, Any]
+    live: dict[str, Any] | None
 
 
 class Report(TypedDict):
@@ -54,6 +55,9 @@ def of_plan(text: str) -> Report:
     report: Report = json.loads(text)
     report["unmanaged"], report["notes"] = report.get("unmanaged", []), report.get("notes", [])
     report["unfinished"] = report.get("unfinished", [])
+    for resource in report["resources"]:
+        if configs := resource.get("configs"):
+            resource["live"] = configs.get("read_back", configs["reply"])
     has_writes = any(report["summary"][it] for it in ("create", "update", "delete"))
     report["changed"] = has_writes or bool(report["unfinished"])
     return report

@@ -66,7 +66,7 @@ fn populate(device: &mut Device) -> Outcome<()> {
         ("setup.run", "true"),
         ("ui.advisory.enabled", "false"),
         ("ui.advisory.color", "green"),
-        ("ui.advisory.text", "none"),
+        ("ui.advisory.text", "Notice"),
     ] {
         device.create_implied(
             "sys/db",

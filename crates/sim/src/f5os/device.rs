@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use jiff::fmt::rfc2822::DateTimePrinter;
 use serde_json::{Map, Value, json};
 
+use super::images::Images;
 use super::login::Logins;
 use super::platform::{Platform, factory_configuration, join};
 use super::query::{Query, cut};
@@ -34,6 +35,7 @@ pub(super) struct Device {
     /// A stand-in for each password set through `set-password`.
     password_marks: Map<String, Value>,
     tenants: Tenants,
+    images: Images,
     commits: u64,
     committed_at: Timestamp,
     ticks: u64,
@@ -80,6 +82,7 @@ impl Device {
             shelved,
             password_marks: Map::new(),
             tenants: Tenants::default(),
+            images: Images::default(),
             commits: 0,
             committed_at: Timestamp::now(),
             ticks: 0,
@@ -111,6 +114,9 @@ impl Device {
             let state =
                 json!({"openconfig-system:state": {"f5-system-state:base-mac": self.base_mac}});
             return Ok(yang_reply(200, &state));
+        }
+        if let Some(outcome) = self.images.handle(path, request, &mut self.tree, faults) {
+            return outcome;
         }
         let target = Target::parse(path)?;
         let query = Query::parse(request, faults)?;
@@ -177,6 +183,11 @@ impl Device {
         }
         let mut new = self.tree.clone();
         let reply = edit::apply(&mut new, &target.steps, request, faults)?;
+        let kept = at(&self.tree, "system/logging/config");
+        if request.method == "DELETE" && !kept.is_null() && faults.is_on("hostname-outlives") {
+            new["openconfig-system:system"]["logging"]["f5-openconfig-system-logging:config"] =
+                kept.clone();
+        }
         size_disks(&mut new);
         let new = tidy(&ROOT, new);
         checks::check(&self.tree, &new, self.platform, faults)?;
@@ -224,7 +235,6 @@ impl Device {
         }
     }
 
-    /// The one action that this device has.
     fn set_password(&mut self, target: &Target, request: &Request) -> Outcome<Reply> {
         let is_action = matches!(&target.rest[..], [action] if local(action) == "set-password");
         let user = find(&self.tree, &target.steps)?["username"].as_str().filter(|_| is_action);

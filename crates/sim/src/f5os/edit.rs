@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::body::{Reader, only_member, unknown_element};
 use super::refusal::{Outcome, Refusal, ensure};
 use super::schema::ROOT;
-use super::tree::{items, key_of, merge, merge_item};
+use super::tree::{items, key_of, merge, merge_item, position};
 use super::uri::{Step, find, node_at, open};
 use crate::faults::Faults;
 use crate::http::{Reply, Request};
@@ -84,18 +84,28 @@ fn create(tree: &mut Value, steps: &[Step], reader: &mut Reader, body: &Value) -
     let (name, value) = only_member(body)?;
     let node = node_at(steps).child(name).ok_or_else(|| unknown_element(name))?;
     let value = reader.node(node, value)?;
-    let mut segment = None;
-    for item in if node.many { items(&value) } else { std::slice::from_ref(&value) } {
-        let key = node.many.then(|| key_of(node, item));
-        let parts = key.iter().flatten().map(|(_, text)| utf8_percent_encode(text, RESERVED));
-        let parts: Vec<_> = parts.map(|part| part.to_string()).collect();
-        let separator = if node.many { "=" } else { "" };
-        segment = Some(format!("{}{separator}{}", node.member, parts.join(",")));
-        let place = open(tree, &[steps, &[Step { node, key }]].concat())?;
-        if !place.is_null() {
-            return Err(Refusal::new(409, "data-exists", "object already exists"));
-        }
-        *place = item.clone();
+    let exists = || Refusal::new(409, "data-exists", "object already exists");
+    let place = open(tree, &[steps, &[Step { node, key: None }]].concat())?;
+    if !node.many {
+        return if std::mem::replace(place, value).is_null() {
+            Ok(node.member.into())
+        } else {
+            Err(exists())
+        };
     }
-    segment.ok_or_else(|| Refusal::malformed("the body holds nothing to create"))
+    let last = items(&value)
+        .last()
+        .ok_or_else(|| Refusal::malformed("the body holds nothing to create"))?;
+    ensure(items(&value).len() == 1 || !reader.faults.is_on("one-per-post"), || {
+        "too many instances".into()
+    })?;
+    if items(&value).iter().any(|item| position(node, place, &key_of(node, item)).is_some()) {
+        return Err(exists());
+    }
+    let parts: Vec<_> = key_of(node, last)
+        .iter()
+        .map(|(_, text)| utf8_percent_encode(text, RESERVED).to_string())
+        .collect();
+    merge(node, place, value, false);
+    Ok(format!("{}={}", node.member, parts.join(",")))
 }

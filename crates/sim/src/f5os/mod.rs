@@ -8,6 +8,7 @@ mod body;
 mod checks;
 mod device;
 mod edit;
+mod images;
 mod leaf;
 mod login;
 mod platform;
@@ -53,12 +54,16 @@ const FAULTS: &[Fault] = &[
     fault("plain-errors", "errors come under `errors`, without the module"),
     fault("html-errors", "errors come as HTML"),
     fault("tenant-stuck", "a status read brings a tenant no closer to its running state"),
+    fault("tenant-no-room", "a tenant stays Pending, for want of slots"),
+    fault("import-fails", "the transfer of an image ends with an HTTP error"),
     // Behaviour that varies between versions, or is unconfirmed.
     fault("keys-first", "a list entry that does not start with its keys gets 400"),
     fault("no-content-parameter", "?content= gets 400"),
     fault("content-ignored", "?content=config still shows state"),
     fault("no-depth-parameter", "?depth= gets 400"),
     fault("conditions-ignored", "If-Match and If-None-Match have no effect"),
+    fault("one-per-post", "a POST of several entries gets 400"),
+    fault("hostname-outlives", "a DELETE leaves logging's include-hostname as it was"),
     fault("put-always-204", "a PUT that creates gets 204"),
     fault("patch-200", "a PATCH gets 200 with a body"),
     fault("patch-absent-400", "a PATCH of something absent gets 400 instead of 404"),

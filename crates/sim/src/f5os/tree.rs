@@ -20,8 +20,12 @@ pub(super) fn key_of(list: &Node, item: &Value) -> Key {
     list.key_leaves().map(part).collect()
 }
 
+/// The list has been tidied.
 pub(super) fn position(list: &Node, value: &Value, key: &Key) -> Option<usize> {
-    items(value).iter().position(|item| key_of(list, item) == *key)
+    if list.ordered {
+        return items(value).iter().position(|item| key_of(list, item) == *key);
+    }
+    items(value).binary_search_by_key(key, |item| key_of(list, item)).ok()
 }
 
 pub(super) fn items(value: &Value) -> &[Value] {

@@ -144,6 +144,13 @@ impl View<'_> {
             }
             ("f5-tenants", "tenant") => {
                 shown["state"]["status"] = self.tenants.read_status(shown, self.faults).into();
+                if shown["config"]["running-state"] == "deployed"
+                    && self.faults.is_on("tenant-no-room")
+                {
+                    shown["state"]["status"] = "Pending".into();
+                    shown["state"]["instances"]["instance"] =
+                        json!([{"node": 1, "phase": "Insufficient slots to deploy tenant"}]);
+                }
             }
             ("f5-tenant-images", "image") => {
                 let used = all(self.tree, "tenants/tenant/config/image");

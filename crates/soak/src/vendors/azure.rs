@@ -85,6 +85,7 @@ pub(super) const VENDOR: Vendor = Vendor {
     spellings: |item| item.uri.split('?').take(1).map(str::to_uppercase).collect(),
     mention,
     device_group: None,
+    live_value: None,
     api_root: "",
     purpose: |request| match request.method() {
         "PUT" | "PATCH" | "DELETE" => Purpose::Write,

@@ -40,6 +40,7 @@ pub(super) const VENDOR: Vendor = Vendor {
     spellings: |item| vec![item.uri.replace("~Common~", ""), format!("/Common/{}", item.name)],
     mention,
     device_group: Some("failover-group"),
+    live_value: Some(("/Common/main10", "${{ live.first.fullPath }}")),
     api_root: "",
     purpose,
     needs_saving: true,
@@ -57,6 +58,7 @@ pub(super) const VENDOR: Vendor = Vendor {
         "transaction-expired",
         "transaction-async",
         "save-fails",
+        "failover",
     ],
     starting: &["restarting", "not-registered", "not-found"],
 };

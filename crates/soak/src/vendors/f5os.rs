@@ -47,6 +47,7 @@ pub(super) const VENDOR: Vendor = Vendor {
     spellings: |item| vec![format!("/restconf{}", item.uri), format!("{}/config", item.uri)],
     mention,
     device_group: None,
+    live_value: None,
     api_root: "/api",
     purpose: |request| if request.method() == "GET" { Purpose::Other } else { Purpose::Write },
     needs_saving: false,

@@ -34,6 +34,8 @@ pub(crate) struct Vendor {
     pub mention: fn(&Simulator, &Item),
     /// A group that the simulator syncs to.
     pub device_group: Option<&'static str>,
+    /// A wanted text, and an expression that reads the same from the first resource.
+    pub live_value: Option<(&'static str, &'static str)>,
     /// What the API puts in front of a manifest's URI.
     pub api_root: &'static str,
     pub purpose: fn(&Held) -> Purpose,

@@ -63,6 +63,9 @@ impl<'t> Stanza<'t> {
 
 /// An error has the line, and what is wrong there.
 pub(super) fn stanzas(text: &str) -> Result<Vec<Stanza<'_>>, (u32, String)> {
+    if text.trim_end().contains('\r') && !text.contains('\n') {
+        return Err((1, "its lines end in a bare carriage return; save it with LF or CRLF".into()));
+    }
     let (mut stanzas, mut rest, mut line) = (Vec::new(), text, 1);
     loop {
         let start = skip_noise(rest);

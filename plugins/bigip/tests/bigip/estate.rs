@@ -127,7 +127,8 @@ fn a_bulk_read_gives_the_verdicts_of_single_reads() {
 
     let in_bulk = lab.plan(&manifest(&resources));
     let requests = sent(&lab);
-    assert!(requests.len() < 25, "{requests:#?}");
+    let of_single_objects = requests.iter().filter(|request| request.contains('~'));
+    assert!(of_single_objects.count() < 20, "{requests:#?}");
     for action in ["none", "create", "update", "delete", "warnings"] {
         assert!(in_bulk["summary"][action].as_u64() > Some(1), "{action}: {in_bulk:#}");
     }
@@ -228,18 +229,16 @@ fn a_stopped_run_reads_no_further_page() {
 }
 
 #[test]
-fn a_first_run_asks_once_for_each_object_on_few_connections() {
+fn a_first_run_learns_what_is_absent_from_one_list_of_names() {
     let lab = lab();
     assert_eq!(lab.plan(&manifest(&pools(0..300)))["summary"]["create"], 300);
     let requests = sent(&lab);
     assert_eq!(count(&requests, PAGE), 1);
-    // A few are asked for again, once the device is known to have its configuration loaded.
-    assert!((300..400).contains(&count(&requests, ONE_POOL)), "{requests:#?}");
-    assert!(lab.sim.connections() < 30, "{}", lab.sim.connections());
+    assert!(requests.len() < 15 && count(&requests, ONE_POOL) == 0, "{requests:#?}");
 }
 
 #[test]
-fn a_write_follows_a_read_of_its_own_and_is_read_back_in_bulk() {
+fn writes_follow_a_fresh_read_and_are_read_back_both_in_bulk() {
     let lab = with_pools(0..20);
     let mut resources = pools(0..20);
     for pool in resources.iter_mut() {
@@ -251,7 +250,7 @@ fn a_write_follows_a_read_of_its_own_and_is_read_back_in_bulk() {
     sent(&lab);
     assert!(!plan.apply().has_errors());
     let requests = sent(&lab);
-    assert_eq!([count(&requests, ONE_POOL), count(&requests, PAGE)], [20, 1]);
+    assert_eq!([count(&requests, ONE_POOL), count(&requests, PAGE)], [0, 2]);
     assert_eq!(count(&requests, "PATCH /mgmt/tm/ltm/pool/"), 19);
 }
 
@@ -281,4 +280,32 @@ fn a_partition_is_listed_without_the_objects_of_others() {
     let plan = lab.plan("scopes: [{uri: /mgmt/tm/auth/partition/A}]");
     assert_eq!(plan["unmanaged"], json!([{"target": "lab", "uri": "/mgmt/tm/ltm/pool/~A~web"}]));
     assert_eq!(count(&sent(&lab), "GET /mgmt/tm/ltm/pool?$top=500"), 1);
+}
+
+#[test]
+fn each_write_costs_little_more_than_its_own_request() {
+    const POOLS: usize = 2000;
+    let (lab, mut wanted) = (lab(), Vec::from_iter((0..POOLS).map(|it| json!({"uri": uri(it)}))));
+    assert_eq!(lab.plan(&manifest(&wanted))["summary"]["create"], POOLS);
+    let mut counts = vec![sent(&lab).len()];
+    assert_eq!(lab.apply(&manifest(&wanted))["summary"]["create"], POOLS);
+    counts.push(sent(&lab).len());
+    for pool in &mut wanted {
+        pool["config"] = json!({"description": "new"});
+    }
+    assert_eq!(lab.apply(&manifest(&wanted))["summary"]["update"], POOLS);
+    counts.push(sent(&lab).len());
+
+    let mut options = Options::default();
+    options.prune = Some(POOLS);
+    let manifest =
+        lab.manifest("{resources: [{uri: /mgmt/tm/sys/dns}], scopes: [{uri: /mgmt/tm/ltm/pool}]}");
+    let pruned = manifest.plan(options).apply_with_undo(&lab.file("undo.yaml", ""), |_| {});
+    assert_eq!(pruned.unwrap().summary().delete, POOLS);
+    counts.push(sent(&lab).len());
+    println!("requests to plan, create, update and prune: {counts:?}");
+    assert!(
+        counts.iter().zip([60, 2400, 2400, 2600]).all(|(sent, most)| *sent <= most),
+        "{counts:?}"
+    );
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use trueup_testkit::Lab;
 
-use crate::{assert_fails, count, lab, live, sent};
+use crate::{count, lab, live, sent};
 
 pub(crate) fn example(lab: &Lab) -> String {
     let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples");
@@ -39,10 +39,13 @@ fn it_applies_in_one_transaction_and_is_removed_in_one_run() {
 }
 
 #[test]
-fn a_bad_reference_leaves_the_device_untouched() {
+fn a_bad_reference_is_flagged_and_leaves_no_draft_or_half_made_object() {
     let lab = lab();
-    let (example, factory) = (example(&lab), lab.sim.store());
-    assert_fails(&lab.apply(&example.replace("[shop-gate]", "[missing]")), "iRule (missing)");
-    assert_eq!(lab.sim.store(), factory);
-    assert_eq!(count(&sent(&lab), "POST /mgmt/tm/sys/config"), 0);
+    let applied = lab.apply(&example(&lab).replace("[shop-gate]", "[missing]"));
+    let mut resources = applied["resources"].as_array().unwrap().iter();
+    let refused = resources.find(|it| it["outcome"] == "failed").unwrap();
+    assert!(refused["uri"].as_str().unwrap().contains("ltm/virtual/"), "{applied:#}");
+    assert_eq!(refused["warnings"][0]["code"], "missing-reference");
+    assert!(live(&lab, "ltm/virtual/~Common~shop").is_null());
+    assert!(!lab.sim.store().to_string().contains("~Drafts~"));
 }

@@ -60,7 +60,7 @@ fn the_example_is_imported_tidily_and_recreated() {
     source.converge(&example(&source));
     let imported = source.import(&[]);
     let unwanted = "selfLink generation Reference vsIndex synCookieStatus monitor-enabled session \
-                    slowRampTime cacheSize caseInsensitive _sys_ private_net ~Common~http sys/ntp";
+                    slowRampTime cacheSize caseInsensitive _sys_ private_net ~Common~http";
     for word in unwanted.split(' ') {
         assert!(!imported.contains(word), "{word} is in\n{imported}");
     }
@@ -72,7 +72,14 @@ fn the_example_is_imported_tidily_and_recreated() {
 fn what_the_device_rewrites_is_recreated_too() {
     let source = lab();
     source.converge(AWKWARD);
-    assert_recreates(&source, &source.import(&[]), &lab());
+    // An import says what is out of service, and does not freeze that.
+    let imported = source.import(&[]);
+    assert_eq!(imported.matches("is out of service").count(), 3);
+    assert_eq!(source.plan(&imported)["summary"]["warnings"], 4);
+    let in_service =
+        AWKWARD.replace("user-down", "user-up").replace("user-disabled", "user-enabled");
+    source.converge(&in_service.replace("disabled: true", "enabled: true"));
+    assert_recreates(&source, &imported, &lab());
 }
 
 #[test]

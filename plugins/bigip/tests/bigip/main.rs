@@ -1,5 +1,6 @@
 //! The BIG-IP plugin, through its cases and against the simulator.
 
+mod catalogue;
 mod estate;
 mod example;
 mod failures;

@@ -17,7 +17,8 @@ fn an_expired_transaction_is_made_again() {
 #[test]
 fn an_asynchronous_commit_is_followed_to_its_end() {
     let lab = lab_with("transaction-async");
-    assert_fails(&lab.apply(&TWO_POOLS.replace("name: b", "name: b, monitor: nope")), "nope");
+    let applied = lab.apply(&TWO_POOLS.replace("name: b", "name: b, monitor: nope"));
+    assert_fails(&applied, "in one transaction with /mgmt/tm/ltm/pool/~Common~b");
     assert_eq!(live(&lab, "ltm/pool/~Common~a"), Value::Null);
     lab.converge(TWO_POOLS);
 }
@@ -26,10 +27,12 @@ fn an_asynchronous_commit_is_followed_to_its_end() {
 fn a_very_large_apply_is_split() {
     let pools: Vec<_> = (0..501).map(|at| format!("{{uri: /mgmt/tm/ltm/pool/p{at}}}")).collect();
     let lab = lab();
-    let applied = lab.apply(&format!("resources: [{}]", pools.join(",")));
+    let manifest = format!("resources: [{}]", pools.join(","));
+    let notes = lab.plan(&manifest)["notes"].to_string();
+    assert!(notes.contains("a transaction of 500 from pool"), "{notes}");
+    let applied = lab.apply(&manifest);
     assert_eq!(applied["summary"]["create"], 501);
     assert_eq!(count(&sent(&lab), "POST /mgmt/tm/ltm/pool"), 501);
-    assert!(applied.to_string().contains("split into 2 transactions"));
 }
 
 #[test]
@@ -86,4 +89,19 @@ fn a_device_group_cannot_carry_more_arguments() {
     let lab = lab();
     lab.set("device_group", "failover-group force-full-load-push");
     assert_fails(&lab.plan(POOL), "device_group");
+}
+
+#[test]
+fn a_monitor_is_swapped_and_deleted_in_one_run() {
+    let lab = lab();
+    lab.converge("resources: [{uri: /mgmt/tm/ltm/monitor/tcp/old}, {uri: /mgmt/tm/ltm/pool/web, config: {monitor: old}}]");
+    lab.converge("resources: [{uri: /mgmt/tm/ltm/monitor/tcp/old, state: absent}, {uri: /mgmt/tm/ltm/pool/web, config: {monitor: tcp}}]");
+}
+
+#[test]
+fn a_release_that_might_commit_is_not_asked_to_validate() {
+    let lab = lab_with("release-11");
+    let manifest = lab.manifest(TWO_POOLS);
+    manifest.plan(Options::default()).validate();
+    assert_eq!(live(&lab, "ltm/pool/~Common~a"), Value::Null);
 }

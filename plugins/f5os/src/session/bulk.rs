@@ -1,6 +1,7 @@
 //! Answering many reads from one read of the container that they share.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 use trueup_sdk::{Live, Read, Request, Result};
@@ -9,7 +10,7 @@ use super::client::{Client, IfLost};
 use super::read;
 use crate::context::Context;
 use crate::path::{Path, Step, local};
-use crate::tree;
+use crate::{catalogue, tree};
 
 /// Fewer are read side by side, in the time of one request.
 const MANY: usize = 5;
@@ -23,21 +24,47 @@ pub(super) fn resources(
     let Some(uri) = shared.filter(|_| reads.len() >= MANY) else { return Ok(()) };
     // A container that is too slow to read is not asked for again: its entries may do better.
     let reply = client.send(&Request::new("GET", uri, Value::Null), IfLost::Reread)?;
-    if reply.status != 200 {
-        return Ok(());
-    }
-    let (reply, above) = (reply.json()?, Path::parse(uri)?.parent().0.len());
+    let holder = Path::parse(uri)?;
+    let reply = match (reply.status, holder.0.last()) {
+        (200, _) => reply.json()?,
+        (204, Some(last)) => json!({ &last.name: {} }),
+        _ => return Ok(()),
+    };
+    let (above, present) = (holder.parent().0.len(), OnceCell::new());
     let mut container = Container { reply: &reply, above, lists: HashMap::new() };
     for (at, read) in reads.iter().enumerate() {
         let path = Path::parse(&read.location.uri)?;
-        let Some(body) = container.reply_for(&path) else { continue };
-        let (body, context) = (body.to_string().into(), Context::decode(&read.location.context));
+        let body = container.reply_for(&path).map(|body| body.to_string().into());
+        let is_absent = || {
+            let (list, ids) = present.get_or_init(|| entry_ids(&holder, &reply)).as_ref()?;
+            let is_entry =
+                path.0.len() == list.0.len() && path.0.last()?.name == list.0.last()?.name;
+            Some(is_entry && !ids.contains(&path.0.last()?.id()))
+        };
+        if body.is_none() && is_absent() != Some(true) {
+            continue;
+        }
+        let context = Context::decode(&read.location.context);
         let look_up = |tenant: &Path| {
             container.reply_for(tenant).map_or_else(|| read::document(client, tenant), Ok)
         };
-        found(at, read::live(&path, Some(body), context, look_up)?);
+        found(at, read::live(&path, body, context, look_up)?);
     }
     Ok(())
+}
+
+/// The list that the catalogue has in this container, and the ids of all its entries. One reply is
+/// one moment's whole list, so it proves any other entry absent.
+fn entry_ids(holder: &Path, reply: &Value) -> Option<(&'static Path, HashSet<String>)> {
+    let part = catalogue::parts()
+        .find(|part| part.is_list() && part.path.parent().uri() == holder.uri())?;
+    let list = &part.path.0.last()?.name;
+    let content = tree::member(reply, &holder.0.last()?.name).filter(|it| it.is_object())?;
+    let steps = tree::member(content, list)
+        .map_or(&[][..], tree::elements)
+        .iter()
+        .map(|it| tree::element_step(list, it));
+    Some((&part.path, steps.map(|step| step.is_entry().then(|| step.id())).collect::<Option<_>>()?))
 }
 
 struct Container<'r> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use serde_json::json;
-use trueup_sdk::{Error, ErrorKind, Listed, Result};
+use trueup_sdk::{Error, ErrorKind, Listed, Origin, Result};
 
 use super::client::Client;
 use super::read::{document, exists};
@@ -18,13 +18,14 @@ pub(super) fn resources(
 ) -> Result<Vec<Listed>> {
     let scope = Path::parse(scope.unwrap_or("/data"))?;
     let (mut listed, mut is_catalogued) = (Vec::new(), false);
-    for (path, part) in catalogue::parts() {
+    for part in catalogue::parts() {
+        let path = &part.path;
         let names_entry = scope.0.len() == path.0.len() && path.contains(&scope);
-        if !scope.contains(&path) && !names_entry {
+        if !scope.contains(path) && !names_entry {
             continue;
         }
         is_catalogued = true;
-        listed.extend(in_part(client, (&path, part), &scope, username)?);
+        listed.extend(in_part(client, part, &scope, username)?);
     }
     if !is_catalogued {
         listed.extend(settings(client, &scope)?);
@@ -44,28 +45,23 @@ pub(super) fn among(client: &Client, ids: &[String], username: &str) -> Result<V
     let places: HashSet<_> =
         paths.flat_map(|it| [it.holder_ids(), vec![it.id()]].concat()).collect();
     let mut listed = Vec::new();
-    for (path, part) in catalogue::parts().filter(|(path, _)| places.contains(&path.id())) {
-        listed.extend(in_part(client, (&path, part), &Path::default(), username)?);
+    for part in catalogue::parts().filter(|part| places.contains(&part.path.id())) {
+        listed.extend(in_part(client, part, &Path::default(), username)?);
     }
     Ok(listed)
 }
 
-fn in_part(
-    client: &Client,
-    (path, part): (&Path, Part),
-    scope: &Path,
-    username: &str,
-) -> Result<Vec<Listed>> {
-    match part {
-        Part::Settings => settings(client, path).map(Vec::from_iter),
-        Part::Entries => entries(client, path, scope, username),
+fn in_part(client: &Client, part: &Part, scope: &Path, username: &str) -> Result<Vec<Listed>> {
+    if part.is_list() {
+        entries(client, &part.path, scope, username)
+    } else {
+        settings(client, &part.path).map(Vec::from_iter)
     }
 }
 
 fn settings(client: &Client, path: &Path) -> Result<Option<Listed>> {
     let reply = document(client, path)?;
-    let origin = catalogue::settings_origin(path, &reply);
-    Ok((!reply.is_null()).then(|| Listed::new(path.uri(), origin)))
+    Ok((!reply.is_null()).then(|| Listed::new(path.uri(), Origin::Settings)))
 }
 
 /// The entries of `list` that lie in `scope`, in the order of their keys.

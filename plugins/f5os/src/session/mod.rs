@@ -2,8 +2,10 @@
 
 mod bulk;
 mod client;
+mod images;
 mod list;
 mod login;
+mod merge;
 mod read;
 mod refusal;
 mod restarts;
@@ -18,7 +20,8 @@ use trueup_sdk::{
     Target, Write,
 };
 
-use self::client::Client;
+use self::client::{Client, IfLost};
+pub(crate) use self::merge::merged;
 use self::restarts::Stopped;
 use self::write::Writer;
 use crate::path::Path;
@@ -98,6 +101,32 @@ impl Session for Device {
         }
         self.postponed().extend(writer.postponed);
         Ok(())
+    }
+
+    /// If the device refuses them together, each is sent by itself and gets its own answer.
+    fn write_all(&self, writes: &[Write]) -> Vec<Result<()>> {
+        if let Some(request) = merged(writes) {
+            let mut may_have_written = false;
+            let outcome = match self.client.write(&request, IfLost::Reread, &mut may_have_written) {
+                Ok(reply) if reply.is_success() => Some(Ok(())),
+                Ok(reply) if may_have_written => Some(Err(Error::of_kind(
+                    ErrorKind::Stale,
+                    format!("POST got HTTP {}", reply.status),
+                ))),
+                Ok(_) => None,
+                Err(error) => {
+                    self.has_failed.fetch_or(error.kind != ErrorKind::Stale, Ordering::Relaxed);
+                    Some(Err(error.in_doubt(may_have_written)))
+                }
+            };
+            if let Some(outcome) = outcome {
+                return vec![outcome; writes.len()];
+            }
+        }
+        writes
+            .iter()
+            .map(|write| self.client.host.check_running().and_then(|()| self.write(write)))
+            .collect()
     }
 
     fn list(&self, scope: Option<&str>) -> Result<Vec<Listed>> {

@@ -65,7 +65,7 @@ pub(super) fn live(
 fn check_spelling(client: &Client, missing: &Path) -> Result<()> {
     let mut path = missing.clone();
     while !catalogue::parts()
-        .any(|(known, _)| known.model_path() == path.model_path().trim_end_matches("[*]"))
+        .any(|part| part.path.model_path() == path.model_path().trim_end_matches("[*]"))
     {
         let (Some(step), holder) = (path.0.last(), path.parent()) else { break };
         let Some(holder_step) = holder.0.last() else { break };

@@ -6,11 +6,11 @@ use trueup_sdk::{Action, Backoff, Error, Request, Result, Write};
 
 use super::client::{Client, IfLost};
 use super::refusal::Refusal;
-use super::{read, restarts};
+use super::{images, read, restarts};
 use crate::context::Context;
 use crate::path::{Path, Step};
 use crate::tenant::{self, Progress, Settings};
-use crate::{order, snmp, write};
+use crate::{actions, order, snmp, write};
 
 pub(super) struct Writer<'w> {
     pub client: &'w Client,
@@ -35,6 +35,9 @@ impl Writer<'_> {
         let has_tenant = tenants(request)?.next().is_some();
         let if_lost = if has_tenant { IfLost::Repeat } else { IfLost::Reread };
         let Some(refusal) = send(self.client, request, if_lost, &mut self.may_have_written)? else {
+            if request.uri == actions::IMPORT {
+                return images::wait(self.client, request, self.wait_for);
+            }
             return self.wait_for_tenants(request);
         };
         let path = Path::parse(&request.uri)?;
@@ -132,6 +135,12 @@ impl Writer<'_> {
                 let Some(progress) = Progress::of(&tenant).filter(|it| !it.is_settled()) else {
                     break;
                 };
+                if progress.cannot_start() {
+                    return Err(Error::new(format!(
+                        "the change was accepted, but {}",
+                        progress.describe(&name)
+                    )));
+                }
                 let progress = progress.describe(&name);
                 if !backoff.wait(&self.client.host, None, &progress)? {
                     return Err(Error::new(format!(

@@ -6,17 +6,24 @@ mod outage;
 
 use std::collections::{BTreeMap, HashSet};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use trueup_sdk::{Action, BodyForm, Change, Error, Notice, Request, Result, Steps};
 
 pub(crate) use self::edits::instead_of_put;
 use crate::context::Context;
 use crate::path::{Path, Step};
-use crate::{order, snmp, tenant, tree};
+use crate::{actions, order, snmp, tenant, tree};
 
 pub(crate) fn steps(change: &Change) -> Result<Steps> {
     let path = Path::parse(&change.location.uri)?;
     let context = Context::decode(&change.location.context);
+    if let Some(image) = path.key_in(actions::IMAGES).filter(|_| path.is(actions::IMAGES)) {
+        return match change.action {
+            Action::Create => Ok(vec![actions::import_image(image, &change.options)?].into()),
+            Action::Delete => Ok(vec![actions::remove_image(image)].into()),
+            Action::Update => Err(Error::new("an image has no settings; take out its `config`")),
+        };
+    }
     if change.action == Action::Delete {
         let mut steps = Steps::from(delete(&path, &change.have));
         steps.references = order::references(&path, &change.have);
@@ -28,9 +35,18 @@ pub(crate) fn steps(change: &Change) -> Result<Steps> {
     }
     let is_removal = context.merges && change.form == BodyForm::Whole;
     if !is_removal && change.body.as_object().is_none_or(|members| members.is_empty()) {
+        // All that the container holds is to go back to its default.
+        if change.action == Action::Update
+            && change.location.is_container
+            && !change.paths.is_empty()
+        {
+            return Ok(delete(&path, &change.have).into());
+        }
         return Err(Error::new("there is nothing to write it from; give it a `config`"));
     }
-    let mut steps = Steps::from(write(&path, change, context));
+    let mut body = body::keys_first(&change.body);
+    let passwords = actions::take_passwords(&path, &mut body);
+    let mut steps = Steps::from([write(&path, body, change, context), passwords].concat());
     if change.action == Action::Update {
         outage::plan(&path, change, context, &mut steps);
         steps.notices.extend(reboot_notice(&path, change));
@@ -39,8 +55,7 @@ pub(crate) fn steps(change: &Change) -> Result<Steps> {
     Ok(steps)
 }
 
-fn write(path: &Path, change: &Change, context: Context) -> Vec<Request> {
-    let mut body = body::keys_first(&change.body);
+fn write(path: &Path, mut body: Value, change: &Change, context: Context) -> Vec<Request> {
     let method = match (change.action, change.form) {
         // A PATCH cannot create, but an empty container is there already.
         (Action::Create, _) if context.merges && context.is_empty => "PATCH",
@@ -89,16 +104,19 @@ fn contents(path: &Path, have: &Value) -> Vec<Notice> {
     notices
 }
 
+/// On some releases `include-hostname` outlives a DELETE, so it is switched off first.
 fn delete(path: &Path, have: &Value) -> Vec<Request> {
-    const STUBBORN: &str = "include-hostname";
-    let mut paths = vec![path.clone()];
-    // On some versions this leaf outlives its container.
-    if path.is("system/logging/config")
-        && tree::member(have, "config").and_then(|it| tree::member(it, STUBBORN)).is_some()
-    {
-        paths.insert(0, path.join(Step::member(STUBBORN)));
-    }
-    paths.iter().map(edits::delete).collect()
+    let mut requests = Vec::new();
+    tree::walk(path, have, |leaf, value| {
+        if leaf.is("system/logging/config/include-hostname") && *value == true {
+            let holder =
+                Path::of("openconfig-system:system/logging/f5-openconfig-system-logging:config");
+            let off = json!({"f5-openconfig-system-logging:config": {"include-hostname": false}});
+            requests.push(Request::new("PATCH", &holder.uri(), off));
+        }
+    });
+    requests.push(edits::delete(path));
+    requests
 }
 
 /// Whether a PUT would keep an SNMP user but drop a password, which no reply shows and so no

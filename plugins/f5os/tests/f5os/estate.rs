@@ -31,11 +31,11 @@ fn reads(lab: &Lab) -> Vec<String> {
 }
 
 #[test]
-fn many_entries_take_one_read_and_few_or_missing_ones_their_own() {
+fn many_entries_take_one_read_and_few_their_own() {
     let lab = with_vlans(200);
     let plan = lab.plan(&manifest((1..=201).map(wanted_vlan).collect()));
     assert_eq!([&plan["summary"]["none"], &plan["summary"]["create"]], [200, 1]);
-    assert_eq!(reads(&lab), [VLANS.to_owned(), format!("{VLANS}/vlan=201")]);
+    assert_eq!(reads(&lab), [VLANS]);
 
     assert_eq!(lab.plan(&manifest((1..=2).map(wanted_vlan).collect()))["summary"]["none"], 2);
     assert!(reads(&lab).iter().all(|path| path.contains("/vlan=")));

@@ -30,8 +30,7 @@ fn without_secrets(mut store: Value) -> Value {
 fn the_example_is_imported_whole_and_rebuilds_the_device() {
     let source = with_example();
     let text = source.import(&[]);
-    for unwanted in ["example-", "$8$", " state:", "members", "admin", "interface=3.0", "port: 53"]
-    {
+    for unwanted in ["example-", "$8$", " state:", "members", "admin", "port: 53"] {
         assert!(!text.contains(unwanted), "`{unwanted}` is in {text}");
     }
     assert!(uris(&source, &[]).contains(&format!("{INTERFACES}/interface=1.0")));
@@ -41,9 +40,12 @@ fn the_example_is_imported_whole_and_rebuilds_the_device() {
 }
 
 #[test]
-fn a_new_device_has_only_its_name_to_import() {
+fn a_new_devices_ports_and_settings_are_watched_but_not_its_factory_entries() {
     for faults in [&[][..], &["velos-controller"], &["velos-partition", "empty-descriptions"]] {
-        assert_eq!(uris(&lab(faults), &[]), [format!("{SYSTEM}/config")], "{faults:?}");
+        let uris = uris(&lab(faults), &[]);
+        let has = |part: &str| uris.iter().any(|uri| uri.contains(part));
+        assert!(has("system/config") && has("ntp/config") && has("interface="), "{uris:?}");
+        assert!(!has("user=") && !has("role=") && !has("image=") && !has("slot="), "{uris:?}");
     }
 }
 

@@ -1,5 +1,6 @@
 //! The plugin against its cases and the simulator. Results are checked on the device's side.
 
+mod actions;
 mod cycles;
 mod estate;
 mod import;

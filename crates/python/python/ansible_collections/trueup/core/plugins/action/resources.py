@@ -48,6 +48,7 @@ class ActionModule(Task):
         "max_prune": {"type": "int", "default": 5},
         "forbid_deletes": {"type": "bool", "default": False},
         "keep_going": {"type": "bool", "default": False},
+        "return_live": {"type": "bool", "default": False},
         "rotate_secrets": {"type": "bool"},
         "rules": {"type": "list", "elements": "raw", "default": []},
         "plugin_paths": {"type": "list", "elements": "path", "default": []},
@@ -63,6 +64,7 @@ class ActionModule(Task):
             "prune": arguments["max_prune"] if arguments["prune"] else None,
             "rotate_secrets": bool(arguments["rotate_secrets"]),
             "forbid_deletes": arguments["forbid_deletes"],
+            "show_configs": arguments["return_live"],
         }
         if not self._task.check_mode:
             options["keep_going"] = arguments["keep_going"]
@@ -73,6 +75,8 @@ class ActionModule(Task):
         if self._task.diff:
             written = [it for it in report["resources"] if it["action"] not in ("none", "error")]
             result["diff"] = [difference(resource) for resource in written]
+        for resource in report["resources"] if arguments["return_live"] else []:
+            resource.pop("configs", None)
         return result | {
             "summary": report["summary"],
             "resources": report["resources"],

@@ -48,8 +48,8 @@ options:
   rotate_secrets:
     description:
       - F5OS returns a secret only in encrypted form, so a new one cannot be told from the old.
-      - V(true) writes such secrets on every run. V(false) writes them only along with another
-        change. Leaving it out does the same, and warns.
+      - It is written when it is not the one that this controller last sent. V(true) writes such
+        secrets on every run.
     type: bool
   allow_outage:
     description:

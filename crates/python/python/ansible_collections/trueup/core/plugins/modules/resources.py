@@ -92,11 +92,17 @@ options:
     description: Create and update the other resources although some cannot be read or compared.
     type: bool
     default: false
+  return_live:
+    description:
+      - Give each resource of the result a C(live) key, with the resource as the target now has it.
+      - Secrets are hidden in it. It is null for a resource that does not exist.
+    type: bool
+    default: false
   rotate_secrets:
     description:
       - A secret that the service hides cannot be compared.
-      - V(true) writes such secrets on every run, and V(false) does not. Leaving it out does not
-        either, and warns.
+      - It is written when it is not the one that this controller last sent. V(true) writes such
+        secrets on every run.
     type: bool
   rules:
     description: Rules that beat the plugin's own. Each is a rule, or the path of a rule file.

@@ -96,5 +96,8 @@ def _body(exchange: Exchange) -> bytes:
     if not contents:
         return b""
     if isinstance(contents, str) and exchange.code >= 300:
-        contents = {"errors": {"error": [{"error-message": contents}]}}
+        # The connection has dropped the tag, and a held lock is worth another try.
+        is_locked = exchange.code == 409 and any(it in contents.lower() for it in ("lock", "in use"))
+        tag = {"error-tag": "lock-denied"} if is_locked else {}
+        contents = {"errors": {"error": [{"error-message": contents, **tag}]}}
     return json.dumps(contents).encode()

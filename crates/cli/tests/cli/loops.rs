@@ -1,0 +1,104 @@
+//! Format 2: variables, loops, modules, live values and replacement.
+
+use serde_json::{Value, json};
+
+use crate::Folder;
+use crate::world::*;
+
+const TARGET: &str = "targets: {lb: {plugin: bigip, url: 'https://lb.example.com', username: a, password: b-secret}}\n";
+
+fn rendered(folder: &Folder, resources: &str, flags: &str) -> Value {
+    folder.file("site.yaml", format!("format: 2\n{TARGET}{resources}"));
+    folder.run(&format!("render site.yaml --format json {flags}")).exits(0).json()["resources"]
+        .take()
+}
+
+#[test]
+fn a_loop_over_a_module_keeps_types_and_data_adds_no_structure() {
+    let folder = Folder::new();
+    folder.file(
+        "pool.yaml",
+        r#"format: 2
+params: {name: {type: string}, ramp: {type: integer, default: 5}}
+resources:
+  - uri: /mgmt/tm/ltm/pool/~Common~${{ name }}
+    config: {slowRampTime: "${{ ramp }}", description: "${{ note }} $${{ kept }}"}
+"#,
+    );
+    let site = r#"vars: {note: "a, b: [c]", apps: [{name: one, on: true}, {name: two, on: false}]}
+resources:
+  - {for_each: "${{ apps }}", when: "${{ item.on }}", module: pool.yaml, params: {name: "${{ item.name }}"}}
+"#;
+    let resources = rendered(&folder, site, "");
+    assert_eq!(resources.as_array().unwrap().len(), 1);
+    assert_eq!(
+        resources[0]["config"],
+        json!({"slowRampTime": 5, "description": "a, b: [c] ${{ kept }}"})
+    );
+    assert_eq!(
+        rendered(&folder, site, "--var note=x")[0]["config"]["description"],
+        "x ${{ kept }}"
+    );
+    folder.run("render site.yaml --var note=").exits(2).says("empty");
+    folder
+        .file("vars.txt", "ntoe: x")
+        .run("render site.yaml --var-file vars.txt")
+        .exits(2)
+        .says("`note`");
+}
+
+#[test]
+fn an_undefined_name_a_new_key_in_format_1_and_a_huge_loop_are_mistakes() {
+    let folder = Folder::new();
+    for (start, resource, words) in [
+        ("format: 2\n", "{uri: '/mgmt/tm/ltm/pool/${{ nmae }}'}", "nmae"),
+        ("", "{uri: /mgmt/tm/ltm/pool/a, for_each: [1]}", "format: 2"),
+        (
+            "format: 2\n",
+            "{uri: /mgmt/tm/ltm/pool/a, for_each: '${{ range(100000000) }}'}",
+            "site.yaml:3",
+        ),
+    ] {
+        folder.file("site.yaml", format!("{start}{TARGET}resources: [{resource}]"));
+        folder.run("validate site.yaml").exits(2).says(words);
+    }
+}
+
+#[test]
+fn a_value_that_the_device_chooses_reaches_another_resource_in_one_run() {
+    let (folder, simulator) = Folder::with_simulator("bigip");
+    folder.file(
+        "site.yaml",
+        r#"format: 2
+resources:
+  - {uri: /mgmt/tm/ltm/pool/web, config: {description: "tag ${{ live.inside.tag }}"}}
+  - {id: inside, uri: /mgmt/tm/net/vlan/inside}
+"#,
+    );
+    folder.run("plan . --out plan.txt").exits(0).says("(known after apply)");
+    folder.run("apply plan.txt --yes").exits(0);
+    assert_eq!(live(&simulator, &pool("web"))["description"], "tag 4094");
+    folder.run("plan . --exit-code").exits(0);
+}
+
+#[test]
+fn a_fixed_field_is_replaced_only_when_asked_and_allowed() {
+    let (folder, simulator) = Folder::with_simulator("bigip");
+    let node = |address: &str, more: &str| {
+        let resource =
+            format!("{{uri: /mgmt/tm/ltm/node/app, config: {{address: {address}}}, {more}}}");
+        folder.file("site.yaml", format!("format: 2\nresources: [{resource}]"))
+    };
+    let address = || live(&simulator, "/mgmt/tm/ltm/node/~Common~app")["address"].clone();
+    node("192.0.2.1, ratio: 7", "").run("apply . --yes").exits(0);
+    node("192.0.2.2", "").run("apply . --yes").says("cannot be updated");
+    node("192.0.2.2", "replace: true, protect: true").run("apply . --yes").exits(2);
+    node("192.0.2.2", "replace: true").run("apply . --yes --no-delete").exits(2);
+    assert_eq!(address(), "192.0.2.1");
+    let refused = node("192.0.2.2, monitor: nope", "replace: true").run("apply . --yes").exits(2);
+    refused.says("the old one is put back");
+    assert_eq!(address(), "192.0.2.1");
+    node("192.0.2.2", "replace: true").run("apply . --yes").exits(0);
+    assert_eq!(address(), "192.0.2.2");
+    assert_eq!(live(&simulator, "/mgmt/tm/ltm/node/~Common~app")["ratio"], 7);
+}

@@ -295,3 +295,46 @@ fn a_queue_respells_durations() {
         assert_eq!(azure.refusal("PUT", path, queue(bad)), "400 InvalidRequestContent");
     }
 }
+
+#[test]
+fn a_storage_account_keeps_a_setting_that_a_put_omits() {
+    let (azure, id) = (Azure::start(), id("Storage/storageAccounts/orders"));
+    for properties in [json!({"allowBlobPublicAccess": true}), json!({})] {
+        let mut body = located(properties);
+        body["kind"] = "StorageV2".into();
+        body["sku"] = json!({"name": "Standard_LRS"});
+        let (_, reply) = azure.at("PUT", &id, body);
+        assert_eq!(reply["properties"]["allowBlobPublicAccess"], true);
+        assert_eq!(reply["systemData"]["lastModifiedByType"], "User");
+    }
+}
+
+#[test]
+fn an_absent_management_group_is_forbidden() {
+    let (azure, group) = (Azure::start(), "/providers/Microsoft.Management/managementGroups/shop");
+    assert_eq!(azure.at("GET", group, Value::Null).0, 403);
+    assert_eq!(azure.at("PUT", group, json!({})).0, 201);
+    assert_eq!(azure.at("GET", group, Value::Null).1["id"], group);
+}
+
+#[test]
+fn an_identity_gets_a_role_only_once() {
+    let azure = Azure::start();
+    let (_, identity) =
+        azure.at("PUT", &id("ManagedIdentity/userAssignedIdentities/a"), located(json!({})));
+    let grant =
+        json!({"principalId": identity["properties"]["principalId"], "roleDefinitionId": "r"});
+    for (name, status) in [("one", 201), ("one", 200), ("two", 409)] {
+        let assignment = id(&format!("Authorization/roleAssignments/{name}"));
+        assert_eq!(azure.at("PUT", &assignment, json!({"properties": grant})).0, status);
+    }
+}
+
+#[test]
+fn a_secure_value_is_kept_and_never_shown() {
+    let azure = Azure::start();
+    let variables = json!({"environmentVariables": [{"name": "KEY", "secureValue": "hush"}]});
+    let body = located(json!({"containers": [{"name": "a", "properties": variables}]}));
+    let (_, reply) = azure.at("PUT", &id("ContainerInstance/containerGroups/a"), body);
+    assert!(!reply.to_string().contains("hush") && azure.0.store().to_string().contains("hush"));
+}

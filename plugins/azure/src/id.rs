@@ -92,6 +92,16 @@ impl<'t> ResourceId<'t> {
         self.ancestors.iter().chain([&self.own])
     }
 
+    /// The id of the subscription that it lies in.
+    pub(crate) fn subscription(&self) -> Option<&'t str> {
+        self.ancestors.first().filter(|it| is(it.collection, "subscriptions")).map(|it| it.path)
+    }
+
+    /// The management group that it is, or lies in.
+    pub(crate) fn management_group(&self) -> Option<&Level<'t>> {
+        self.lineage().next().filter(|it| is(it.collection, "managementGroups"))
+    }
+
     /// The top-level resource that it is, or is a child of.
     pub(crate) fn root(&self) -> &Level<'t> {
         self.lineage().rfind(|level| level.namespace.is_some()).unwrap_or(&self.own)
@@ -118,6 +128,11 @@ impl<'t> ResourceId<'t> {
 impl Level<'_> {
     pub(crate) fn key(&self) -> String {
         percent_decode_str(self.path).decode_utf8_lossy().to_lowercase()
+    }
+
+    /// Its name without escapes.
+    pub(crate) fn plain_name(&self) -> String {
+        percent_decode_str(self.name).decode_utf8_lossy().into_owned()
     }
 
     pub(crate) fn is_child(&self) -> bool {

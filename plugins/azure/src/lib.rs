@@ -5,6 +5,7 @@
 mod cloud;
 mod comparison;
 mod contents;
+mod defaults;
 mod facts;
 mod id;
 mod inventory;
@@ -12,6 +13,7 @@ mod location;
 mod login;
 mod overlap;
 mod prune;
+mod short_uri;
 mod steps;
 mod tidy;
 mod transport;
@@ -19,7 +21,7 @@ mod transport;
 pub use facts::rules_from_openapi;
 use serde_json::{Map, Value};
 use trueup_sdk::{
-    Address, Answer, Change, Declared, Description, Export, Field, Host, Location, Plugin,
+    Address, Answer, Change, Declared, Description, Export, Field, Host, Location, Outline, Plugin,
     References, Result, Session, Setting, SettingType, Side, Steps, Target,
 };
 
@@ -34,12 +36,19 @@ impl Plugin for Azure {
         description.kinds = include_str!("../kinds.yaml").into();
         description.settings = (cloud::SETTINGS.iter().chain(&login::SETTINGS))
             .map(|(name, value_type)| Setting::optional(name, *value_type))
+            .chain(short_uri::SETTINGS.map(|name| Setting::optional(name, SettingType::Text)))
+            .chain([Setting::optional(transport::REGISTER_PROVIDERS, SettingType::Flag)])
             .collect();
+        description.uri_settings = short_uri::SETTINGS.map(Into::into).into();
+        description.trials = include_str!("../trials.yaml").into();
+        description.bulk_reads_are_exact = true;
+        description.removes_to_defaults = true;
         description.options = vec![Setting::optional(steps::ALLOW_SECRET_LOSS, SettingType::Flag)];
         description.has_default_url = true;
         description.readers = transport::AT_ONCE;
         description.writers = transport::AT_ONCE;
         comparison::describe(&mut description);
+        description.rules.push(("overlap.yaml".into(), include_str!("overlap.yaml").into()));
         description
     }
 
@@ -77,6 +86,10 @@ impl Plugin for Azure {
 
     fn generated_rules(&self, name: &str) -> Result<String> {
         facts::rules(name)
+    }
+
+    fn outline(&self, name: &str) -> Option<Outline> {
+        facts::outline(name)
     }
 
     fn overlap(&self, outer: &Declared, inner: &Declared) -> Option<String> {

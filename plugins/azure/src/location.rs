@@ -2,19 +2,20 @@
 
 use trueup_sdk::{Address, BodyForm, Error, Location, Result};
 
-use crate::facts;
-use crate::id::{Level, ResourceUri, SUBSCRIPTION_TYPE};
+use crate::id::{Level, ResourceUri, SUBSCRIPTION_TYPE, is};
+use crate::{facts, short_uri};
 
 /// A management lock blocks writes in its scope, so it is made last and removed first.
 const MANAGEMENT_LOCK: &str = "Microsoft.Authorization/locks";
 
 pub(crate) fn locate(address: &Address) -> Result<Location> {
-    let uri = ResourceUri::parse(&address.uri)?;
+    let whole = short_uri::complete(&address.uri, &address.settings)?;
+    let uri = ResourceUri::parse(&whole)?;
     let id = &uri.id;
     if id.is_any_of(&[SUBSCRIPTION_TYPE]) {
         return Err(Error::new("the uri names a whole subscription; name a resource in it"));
     }
-    let mut location = Location::new(&address.uri);
+    let mut location = Location::new(&whole);
     location.id = id.key();
     location.parents = id.ancestors().iter().map(Level::key).collect();
     location.tier = id.is_any_of(&[MANAGEMENT_LOCK]).into();
@@ -23,7 +24,16 @@ pub(crate) fn locate(address: &Address) -> Result<Location> {
     location.method = address.method.as_deref().unwrap_or("PUT").into();
     location.update = if location.method == "PATCH" { BodyForm::Changes } else { BodyForm::Whole };
     location.generated_rules = facts::name_for(&id.resource_type(), uri.api_version);
+    location.collection = collection_in_group(&uri);
     Ok(location)
+}
+
+/// The URI of the list that has it, if it lies directly in a resource group.
+fn collection_in_group(uri: &ResourceUri<'_>) -> Option<String> {
+    let [_, group] = uri.id.ancestors() else { return None };
+    let (list, _) = uri.id.own().path.rsplit_once('/')?;
+    let list = format!("{list}?api-version={}", uri.api_version);
+    is(group.collection, "resourceGroups").then_some(list)
 }
 
 #[cfg(test)]
@@ -73,7 +83,7 @@ mod tests {
             ("/subscriptions/s/resourceGroups/g", "no api-version"),
             ("/subscriptions/s/resourceGroups/g?api-version=", "no api-version"),
             ("/?api-version=1", "must start with"),
-            ("/resourceGroups/g?api-version=1", "must start with"),
+            ("/resourceGroups/g?api-version=1", "has no subscription"),
             ("/subscriptions/s?api-version=1", "whole subscription"),
             ("/subscriptions//resourceGroups/g?api-version=1", "empty segment"),
             ("/subscriptions/s/resourceGroups?api-version=1", "has no name"),

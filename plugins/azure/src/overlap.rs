@@ -5,9 +5,6 @@ use trueup_sdk::Declared;
 
 use crate::id::{ResourceUri, is};
 
-/// Children that a parent lists under another name than their type's.
-const INLINE_NAMES: [(&str, &str); 1] = [("agentPools", "agentPoolProfiles")];
-
 /// The path in `outer` that `inner` manages too.
 pub(crate) fn find(outer: &Declared, inner: &Declared) -> Option<String> {
     if outer.location.id == inner.location.id {
@@ -30,8 +27,13 @@ pub(crate) fn find(outer: &Declared, inner: &Declared) -> Option<String> {
         };
         return Some(format!("/properties/siteConfig/{name}"));
     }
-    let renamed = INLINE_NAMES.iter().find(|(collection, _)| is(collection, child.collection));
-    let (name, list) = member(properties, renamed.map_or(child.collection, |(_, name)| name))?;
+    if is(child.collection, "agentPools") {
+        // A cluster's own list leaves alone the pools that it does not name.
+        let (name, pools) = member(properties, "agentPoolProfiles")?;
+        let is_it = |pool: &Value| pool["name"].as_str().is_none_or(|name| is(name, child.name));
+        return pools.as_array()?.iter().any(is_it).then(|| format!("/properties/{name}"));
+    }
+    let (name, list) = member(properties, child.collection)?;
     list.is_array().then(|| format!("/properties/{name}"))
 }
 

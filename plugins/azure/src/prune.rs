@@ -4,6 +4,7 @@ use serde_json::Value;
 use trueup_sdk::{Error, Location, References, Result};
 
 use crate::id::{ResourceUri, is};
+use crate::short_uri;
 use crate::steps::references;
 
 /// The fields that hold what others may know a resource by, besides its name.
@@ -51,7 +52,10 @@ pub(crate) fn id_patterns(uri: &str) -> Result<Vec<String>> {
         Some((start, _)) if root.starts_with(start) => true,
         _ => format!("{path}/").starts_with(root),
     };
-    if may_start_with("/subscriptions/") || may_start_with("/providers/") {
+    if short_uri::is_short(&path) {
+        // The target's settings are not known here, and to keep too much is the safe mistake.
+        Ok(vec![format!("/subscriptions/*{path}"), path])
+    } else if may_start_with("/subscriptions/") || may_start_with("/providers/") {
         Ok(vec![path])
     } else {
         Err(Error::new("an Azure id starts with /subscriptions or /providers"))

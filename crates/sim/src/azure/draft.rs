@@ -69,7 +69,7 @@ fn settle(estate: &Estate, id: &Id, mut body: Value) -> Outcome<Value> {
     for path in kind.ignored {
         tree::take(&mut draft.body, path);
     }
-    for path in kind.fixed.iter().chain(kind.hidden) {
+    for path in kind.fixed.iter().chain(kind.hidden).chain(kind.kept) {
         draft.keep_if_omitted(path);
     }
     if let Some(path) = kind.required.iter().find(|path| tree::get(&draft.body, path).is_null()) {

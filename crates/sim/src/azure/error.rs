@@ -30,9 +30,17 @@ impl Refusal {
     }
 
     pub(super) fn not_found(id: &Id) -> Self {
+        // No role reaches a management group that is not there.
+        if id.is_management_group() {
+            let message = "The client has no authorization over this scope, or it is invalid.";
+            return Self::new(403, "AuthorizationFailed", message);
+        }
         let code = match id.kind().to_lowercase().as_str() {
             _ if id.is_group() => "ResourceGroupNotFound",
             "microsoft.authorization/roleassignments" => "RoleAssignmentNotFound",
+            kind if kind.starts_with("microsoft.machinelearningservices/workspaces/") => {
+                "UserError"
+            }
             _ if id.is_child() => "NotFound",
             _ => "ResourceNotFound",
         };

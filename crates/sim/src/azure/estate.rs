@@ -1,4 +1,4 @@
-//! Every resource of the subscription, and how a read shows one.
+//! Every resource of the tenant, and how a read shows one.
 
 use std::collections::BTreeMap;
 
@@ -6,13 +6,15 @@ use serde_json::{Value, json};
 
 use super::error::{Outcome, Refusal};
 use super::id::Id;
-use super::{guid, kinds, tree};
+use super::{ZERO_GUID, guid, kinds, tree};
 
 #[derive(Default)]
 pub(super) struct Estate {
     /// By lower-case id. A child that is shown inside its parent has its own entry too.
     resources: BTreeMap<String, Resource>,
     revision: u64,
+    /// Whether the request at hand is a person's, and not a program's.
+    pub is_edited_by_hand: bool,
 }
 
 pub(super) struct Resource {
@@ -20,6 +22,8 @@ pub(super) struct Resource {
     /// What was configured, secrets included.
     pub body: Value,
     pub state: &'static str,
+    /// Who made it and who last changed it, and when.
+    system_data: Value,
     revision: u64,
 }
 
@@ -89,7 +93,9 @@ impl Estate {
         let implicit = |id: &Id| id.parent.is_none() || (id.is_child() && id.name == "default");
         match id.lineage().skip(1).filter(|id| !implicit(id) && self.get(id).is_none()).last() {
             None => Ok(()),
-            Some(group) if group.is_group() => Err(Refusal::not_found(group)),
+            Some(group) if group.is_group() || group.is_management_group() => {
+                Err(Refusal::not_found(group))
+            }
             Some(parent) => {
                 Err(Refusal { code: "ParentResourceNotFound", ..Refusal::not_found(parent) })
             }
@@ -140,10 +146,28 @@ impl Estate {
             self.touch(&id);
         }
         for (id, body) in change.written {
-            let resource = Resource { id: id.clone(), body, state: "Succeeded", revision: 0 };
+            let system_data = self.system_data_after_write(&id);
+            let resource =
+                Resource { id: id.clone(), body, state: "Succeeded", system_data, revision: 0 };
             self.resources.insert(id.key(), resource);
             self.touch(&id);
         }
+    }
+
+    fn system_data_after_write(&self, id: &Id) -> Value {
+        let (who, sort) = match self.is_edited_by_hand {
+            true => ("admin@example.com", "User"),
+            false => (ZERO_GUID, "Application"),
+        };
+        let now = format!("{:.7}", jiff::Timestamp::now());
+        let mut data = match self.get(id) {
+            Some(held) => held.system_data.clone(),
+            None => json!({"createdBy": who, "createdByType": sort, "createdAt": now}),
+        };
+        data["lastModifiedBy"] = who.into();
+        data["lastModifiedByType"] = sort.into();
+        data["lastModifiedAt"] = now.into();
+        data
     }
 
     pub(super) fn replace(&mut self, id: &Id, body: Value) {
@@ -179,6 +203,9 @@ impl Estate {
         }
         for (name, value) in resource.body.as_object().into_iter().flatten() {
             view[name] = value.clone();
+        }
+        if kind.has_system_data {
+            view["systemData"] = resource.system_data.clone();
         }
         if kind.reports_state || resource.state != "Succeeded" {
             tree::set(&mut view, "properties/provisioningState", resource.state);

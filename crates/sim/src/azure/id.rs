@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use super::ZERO_GUID;
+use super::SUBSCRIPTIONS;
 use super::error::{Outcome, Refusal};
 use crate::http::decode;
 
@@ -11,7 +11,7 @@ const MOST_SEGMENTS: usize = 40;
 
 #[derive(Clone)]
 pub(super) struct Id {
-    /// The scope or parent resource. Only the subscription has none.
+    /// The scope or parent resource. Only a subscription and the tenant have none.
     pub parent: Option<Box<Id>>,
     /// Present when `providers/NAMESPACE` comes straight before the collection.
     pub namespace: Option<String>,
@@ -24,7 +24,9 @@ pub(super) enum Route {
     /// An id without its name: a list, or the action of a POST.
     Collection(Id),
     Subscriptions,
-    Provider(String),
+    /// A subscription, and a namespace.
+    Provider(String, String),
+    Registration(String, String),
     Operation {
         name: String,
         by_location: bool,
@@ -38,8 +40,17 @@ impl Route {
         if segments.len() > MOST_SEGMENTS || segments.iter().any(|s| s.contains('/')) {
             return Err(Refusal::new(400, "InvalidResourceId", "The path is not a resource id."));
         }
-        let mut rest = match segments.as_slice() {
-            [word, id, rest @ ..] if is(word, "subscriptions") && id == ZERO_GUID => rest,
+        let (mut id, mut rest) = match segments.as_slice() {
+            [word, id, rest @ ..]
+                if is(word, "subscriptions") && SUBSCRIPTIONS.contains(&&**id) =>
+            {
+                (Id::top("subscriptions", id), rest)
+            }
+            all @ [word, namespace, ..]
+                if is(word, "providers") && is(namespace, "Microsoft.Management") =>
+            {
+                (Id::top("", ""), all)
+            }
             [word, id, ..] if is(word, "subscriptions") => {
                 let message = format!("There is no subscription '{id}'.");
                 return Err(Refusal::new(404, "SubscriptionNotFound", message));
@@ -55,12 +66,13 @@ impl Route {
                 });
             }
             [word, namespace] if is(word, "providers") => {
-                return Ok(Self::Provider(namespace.clone()));
+                return Ok(Self::Provider(id.name, namespace.clone()));
+            }
+            [word, namespace, action] if is(word, "providers") && is(action, "register") => {
+                return Ok(Self::Registration(id.name, namespace.clone()));
             }
             _ => {}
         }
-        let collection = "subscriptions".into();
-        let mut id = Id { parent: None, namespace: None, collection, name: ZERO_GUID.into() };
         loop {
             let mut namespace = None;
             if let [word, name, after @ ..] = rest
@@ -83,6 +95,20 @@ impl Route {
 }
 
 impl Id {
+    /// A subscription, or without a name the tenant.
+    fn top(collection: &str, name: &str) -> Self {
+        Self { parent: None, namespace: None, collection: collection.into(), name: name.into() }
+    }
+
+    /// Empty for what lies in none.
+    pub(super) fn subscription(&self) -> &str {
+        self.lineage().last().map_or("", |top| &top.name)
+    }
+
+    pub(super) fn is_management_group(&self) -> bool {
+        self.is_a("Microsoft.Management/managementGroups")
+    }
+
     pub(super) fn parse(text: &str) -> Option<Self> {
         match Route::parse(text) {
             Ok(Route::Resource(id)) => Some(id),
@@ -96,6 +122,9 @@ impl Id {
     }
 
     pub(super) fn text(&self) -> String {
+        if self.collection.is_empty() {
+            return String::new();
+        }
         let parent = self.parent.as_ref().map(|parent| parent.text()).unwrap_or_default();
         let provider = self.namespace.as_ref().map(|name| format!("/providers/{name}"));
         format!("{parent}{}/{}/{}", provider.unwrap_or_default(), self.collection, self.name)

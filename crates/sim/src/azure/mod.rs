@@ -1,6 +1,7 @@
 //! Azure Resource Manager: a front door that checks login, rate and version, and the resource
 //! providers behind it.
 
+mod deployments;
 mod draft;
 mod envelope;
 mod error;
@@ -27,6 +28,7 @@ use self::estate::Estate;
 use self::id::{Id, Route};
 use self::login::Logins;
 use self::operations::Operation;
+use self::providers::Registrations;
 use self::reads::Lag;
 use self::throttle::Throttle;
 use crate::faults::Faults;
@@ -40,8 +42,12 @@ pub(crate) const VENDOR: Vendor = Vendor {
     build: |url| Box::new(Arm::new(url)),
 };
 
-/// The only subscription, and also the tenant that owns it.
+/// The first subscription, and also the tenant that owns them all.
 const ZERO_GUID: &str = "00000000-0000-0000-0000-000000000000";
+/// It is not yet registered for any provider.
+const NEW_SUBSCRIPTION: &str = "22222222-2222-2222-2222-222222222222";
+const SUBSCRIPTIONS: [&str; 3] =
+    [ZERO_GUID, "11111111-1111-1111-1111-111111111111", NEW_SUBSCRIPTION];
 const LARGEST_BODY: usize = 4 * 1024 * 1024;
 
 struct Arm {
@@ -49,6 +55,7 @@ struct Arm {
     logins: Logins,
     throttle: Throttle,
     estate: Estate,
+    registrations: Registrations,
     running: Vec<Operation>,
     finished: HashMap<String, Operation>,
     lagging: HashMap<String, Lag>,
@@ -70,7 +77,9 @@ impl Service for Arm {
         if request.method == "POST" && request.path.ends_with("/oauth2/v2.0/token") {
             return self.logins.issue(&self.url, request, faults);
         }
+        self.estate.is_edited_by_hand = false;
         self.finish_overdue(request.now);
+        self.estate.is_edited_by_hand = request.from_console;
         let reply = self.admit(request, faults).unwrap_or_else(|refusal| {
             let wrapped = !faults.strikes("bare-error");
             refusal.reply(wrapped)
@@ -93,6 +102,7 @@ impl Arm {
             logins: Logins::new(),
             throttle: Throttle::default(),
             estate: Estate::default(),
+            registrations: Registrations::default(),
             running: Vec::new(),
             finished: HashMap::new(),
             lagging: HashMap::new(),
@@ -123,17 +133,27 @@ impl Arm {
     fn dispatch(&mut self, route: Route, call: &mut Call) -> Outcome<Reply> {
         match (call.request.method.as_str(), route) {
             ("GET", Route::Operation { name, by_location }) => self.poll(&name, by_location, call),
-            ("GET", Route::Provider(namespace)) => {
-                Ok(Reply::json(200, &providers::describe(&namespace, &self.estate)))
+            ("GET", Route::Provider(subscription, namespace)) => {
+                let mut provider = providers::describe(&namespace, &self.estate);
+                provider["registrationState"] =
+                    self.registrations.look_at(&subscription, &namespace).into();
+                Ok(Reply::json(200, &provider))
+            }
+            ("POST", Route::Registration(subscription, namespace)) => {
+                let state = self.registrations.begin(&subscription, &namespace);
+                Ok(Reply::json(200, &json!({"namespace": namespace, "registrationState": state})))
             }
             ("GET", Route::Subscriptions) => {
-                Ok(Reply::json(200, &json!({"value": [subscription()]})))
+                Ok(Reply::json(200, &json!({"value": SUBSCRIPTIONS.map(subscription)})))
             }
             ("GET", Route::Resource(id)) if id.parent.is_none() => {
-                Ok(Reply::json(200, &subscription()))
+                Ok(Reply::json(200, &subscription(&id.name)))
             }
             (_, Route::Resource(id)) if id.parent.is_some() => self.serve_resource(&id, call),
             ("GET", Route::Collection(members)) => self.list(&members, call),
+            ("POST", Route::Collection(action)) if deployments::is_validation(&action) => {
+                self.validate(&action, call)
+            }
             ("POST", Route::Collection(action)) => self.act(&action),
             (method, _) => Err(Refusal::method_not_allowed(method)),
         }
@@ -164,9 +184,9 @@ impl Arm {
     }
 }
 
-fn subscription() -> Value {
-    let id = format!("/subscriptions/{ZERO_GUID}");
-    json!({"id": id, "subscriptionId": ZERO_GUID, "state": "Enabled"})
+fn subscription(name: &str) -> Value {
+    let id = format!("/subscriptions/{name}");
+    json!({"id": id, "subscriptionId": name, "state": "Enabled"})
 }
 
 fn is_write(request: &Request) -> bool {

@@ -61,10 +61,13 @@ impl Arm {
         let status = if verb == Verb::Create { 201 } else { 200 };
         if form == Form::Immediate {
             self.estate.commit(pending);
-            return if verb == Verb::Delete {
-                Ok(Reply::empty(200))
-            } else {
-                self.show(status, id)
+            return match verb {
+                Verb::Delete => Ok(Reply::empty(200)),
+                Verb::Create if kinds::of(id).links_to_itself => {
+                    let location = call.request.path.clone();
+                    Ok(self.show(status, id)?.with_header("location", location))
+                }
+                _ => self.show(status, id),
             };
         }
         let deferred = verb == Verb::Delete || matches!(form, Form::Location | Form::BothHeaders);
@@ -150,6 +153,11 @@ impl Arm {
         };
         let code = match (busy.is_group(), verb) {
             (true, Verb::Delete) => "ResourceGroupBeingDeleted",
+            _ if busy.root().is_a("Microsoft.Cache/redis") => {
+                let message = "The resource is busy processing a previous update request.";
+                return Err(Refusal::new(409, "Conflict", message));
+            }
+            _ if busy.root().is_a("Microsoft.Sql/servers") => "ServerOperationInProgress",
             _ => "AnotherOperationInProgress",
         };
         Err(Refusal::new(409, code, format!("An operation is running on {}.", busy.text())))

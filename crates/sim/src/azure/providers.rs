@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use super::error::{Outcome, Refusal};
 use super::estate::Estate;
-use super::kinds;
+use super::id::Id;
+use super::{NEW_SUBSCRIPTION, kinds};
 
 /// Newest first. These are the ones that are advertised; any well-formed version is served.
 const API_VERSIONS: [(&str, &str); 7] = [
@@ -36,5 +38,48 @@ pub(super) fn describe(namespace: &str, estate: &Estate) -> Value {
         }
     }
     let types = Value::from_iter(types.into_values());
-    json!({"namespace": namespace, "registrationState": "Registered", "resourceTypes": types})
+    json!({"namespace": namespace, "resourceTypes": types})
+}
+
+/// The providers that every subscription has from the start.
+const ALWAYS_REGISTERED: [&str; 2] = ["microsoft.authorization", "microsoft.resources"];
+
+/// The state of each namespace that the new subscription has asked for.
+#[derive(Default)]
+pub(super) struct Registrations(BTreeMap<String, &'static str>);
+
+impl Registrations {
+    fn state(&self, subscription: &str, namespace: &str) -> &'static str {
+        let namespace = namespace.to_lowercase();
+        if subscription != NEW_SUBSCRIPTION || ALWAYS_REGISTERED.contains(&&*namespace) {
+            return "Registered";
+        }
+        self.0.get(&namespace).unwrap_or(&"NotRegistered")
+    }
+
+    pub(super) fn begin(&mut self, subscription: &str, namespace: &str) -> &'static str {
+        if self.state(subscription, namespace) == "NotRegistered" {
+            self.0.insert(namespace.to_lowercase(), "Registering");
+        }
+        self.state(subscription, namespace)
+    }
+
+    /// A registration ends once it has been seen running.
+    pub(super) fn look_at(&mut self, subscription: &str, namespace: &str) -> &'static str {
+        let state = self.state(subscription, namespace);
+        if state == "Registering" {
+            self.0.insert(namespace.to_lowercase(), "Registered");
+        }
+        state
+    }
+
+    pub(super) fn check(&self, id: &Id) -> Outcome {
+        let kind = id.kind();
+        let namespace = kind.split('/').next().unwrap_or_default();
+        if self.state(id.subscription(), namespace) == "Registered" {
+            return Ok(());
+        }
+        let message = format!("The subscription is not registered to use namespace '{namespace}'.");
+        Err(Refusal::new(409, "MissingSubscriptionRegistration", message))
+    }
 }

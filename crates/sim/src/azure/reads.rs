@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::error::{Outcome, Refusal};
 use super::estate::Resource;
 use super::id::Id;
-use super::{Arm, Call, envelope, kinds, site_config, tree};
+use super::{Arm, Call, ZERO_GUID, envelope, kinds, site_config, tree};
 use crate::http::Reply;
 
 const PAGE_SIZE: usize = 50;
@@ -67,7 +67,17 @@ impl Arm {
         let start = skipped.unwrap_or(0).min(found.len());
         let views = found.iter().skip(start).take(size).map(|found| self.estate.view(found));
         let views = views.map(|view| if of_any_type { cached_envelope(view) } else { view });
-        let mut page = json!({"value": Value::from_iter(views)});
+        let mut views = Vec::from_iter(views);
+        if members.is_management_group() && skipped.is_none() {
+            views.push(root_management_group());
+        }
+        // This provider lists a subscription's settings without the first slash of their ids.
+        if members.is_a("Microsoft.Insights/diagnosticSettings") && members.lineage().count() == 2 {
+            for view in &mut views {
+                view["id"] = tree::text(view, "id").trim_start_matches('/').into();
+            }
+        }
+        let mut page = json!({"value": views});
         if start + size < found.len() {
             let origin = self.link_origin("foreign-next-link", call.faults);
             let (path, version, next) = (&call.request.path, &call.version, start + size);
@@ -88,14 +98,17 @@ impl Arm {
                 let secrets = tree::items(body, "properties/configuration/secrets");
                 Ok(Reply::json(200, &json!({"value": secrets})))
             }
-            "register" if id.parent.is_none() => {
-                let state =
-                    json!({"namespace": action.namespace, "registrationState": "Registered"});
-                Ok(Reply::json(200, &state))
-            }
             _ => Err(unknown()),
         }
     }
+}
+
+fn root_management_group() -> Value {
+    json!({
+        "id": format!("/providers/Microsoft.Management/managementGroups/{ZERO_GUID}"),
+        "name": ZERO_GUID,
+        "properties": {"tenantId": ZERO_GUID, "displayName": "Tenant Root Group"},
+    })
 }
 
 fn resource_reply(status: u16, view: &Value) -> Reply {
@@ -109,6 +122,7 @@ fn resource_reply(status: u16, view: &Value) -> Reply {
 fn cached_envelope(mut view: Value) -> Value {
     tree::take(&mut view, "properties");
     tree::take(&mut view, "etag");
+    tree::take(&mut view, "systemData");
     tree::each(&mut view, "location", &mut |location| {
         *location = envelope::short_region(location.as_str().unwrap_or_default()).into();
     });

@@ -19,18 +19,18 @@ const LIMITS: [(&str, f64, f64); 3] = [
 
 #[derive(Default)]
 pub(super) struct Throttle {
-    /// What each bucket held, and when; nothing for one that is still untouched.
-    buckets: [Option<(f64, Duration)>; 3],
+    /// By subscription and limit: what each bucket that was touched held, and when.
+    buckets: HashMap<(String, usize), (f64, Duration)>,
     /// The refused requests, each with the time from which it may be retried.
     waiting: HashMap<String, Duration>,
 }
 
 impl Throttle {
     pub(super) fn admit(&mut self, request: &Request, faults: &mut Faults) -> Outcome {
-        let (index, now) = (bucket_of(request), request.now);
-        let (_, full, refill) = LIMITS[index];
+        let (bucket, now) = (bucket_of(request), request.now);
+        let (_, full, refill) = LIMITS[bucket.1];
         let size = if faults.strikes("small-buckets") { SMALL_BUCKET } else { full };
-        let level = match self.buckets[index] {
+        let level = match self.buckets.get(&bucket).copied() {
             Some((level, then)) if !faults.strikes("no-rate-limit") => {
                 size.min(level + now.saturating_sub(then).as_secs_f64() * refill)
             }
@@ -43,23 +43,24 @@ impl Throttle {
             let refusal = Refusal::new(429, "SubscriptionRequestsThrottled", "Too many requests.");
             return Err(Refusal { retry_after: Some(WAIT.as_secs()), ..refusal });
         }
-        self.buckets[index] = Some((level - 1.0, now));
+        self.buckets.insert(bucket, (level - 1.0, now));
         Ok(())
     }
 
     /// Adds the header that says how many requests of this sort are left.
     pub(super) fn report(&self, request: &Request, reply: Reply) -> Reply {
-        let index = bucket_of(request);
-        let (header, full, _) = LIMITS[index];
-        let level = self.buckets[index].map_or(full, |(level, _)| level);
+        let bucket = bucket_of(request);
+        let (header, full, _) = LIMITS[bucket.1];
+        let level = self.buckets.get(&bucket).map_or(full, |(level, _)| *level);
         reply.with_header(header, level.floor().to_string())
     }
 }
 
-fn bucket_of(request: &Request) -> usize {
-    match request.method.as_str() {
+fn bucket_of(request: &Request) -> (String, usize) {
+    let limit = match request.method.as_str() {
         "GET" | "HEAD" => 0,
         "DELETE" => 2,
         _ => 1,
-    }
+    };
+    (request.path.split('/').nth(2).unwrap_or_default().to_lowercase(), limit)
 }

@@ -13,6 +13,7 @@ use crate::http::{Reply, Request};
 impl Arm {
     pub(super) fn put(&mut self, id: &Id, call: &mut Call) -> Outcome<Reply> {
         let body = object_body(call.request)?;
+        self.registrations.check(id)?;
         self.check_may_write(id, call)?;
         let verb = if self.estate.get(id).is_some() { Verb::Update } else { Verb::Create };
         let change = draft::stage(&self.estate, id, body, &call.version)?;

@@ -2,12 +2,14 @@
 
 mod fact;
 mod openapi;
+mod outline;
 mod pack;
 mod paths;
 mod rule_file;
 pub(crate) mod schema;
 
 pub use openapi::rules_from_openapi;
+pub(crate) use outline::outline;
 use trueup_sdk::{Error, Result};
 
 use self::fact::Fact;

@@ -20,7 +20,7 @@ pub(super) fn secrets(body: Shape) -> Vec<String> {
 }
 
 /// A shape without the lists around it, and the steps through those.
-fn innermost(mut shape: Shape) -> (Shape, String) {
+pub(super) fn innermost(mut shape: Shape) -> (Shape, String) {
     let mut steps = String::new();
     while let Some(element) = shape.element() {
         shape = element;

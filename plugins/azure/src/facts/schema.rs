@@ -27,6 +27,12 @@ pub(crate) fn versions(resource_type: &str) -> impl Iterator<Item = (&'static st
     cells.filter_map(|cell| cell.split_once(' ')).map(|(version, shape)| (version, Shape(shape)))
 }
 
+/// The body in just this version.
+pub(crate) fn exact(resource_type: &str, api_version: &str) -> Option<Shape> {
+    let mut known = versions(resource_type);
+    known.find(|(version, _)| version.eq_ignore_ascii_case(api_version)).map(|(_, body)| body)
+}
+
 /// The body in this version, or else in the next one that is known, or else in the last.
 pub(crate) fn nearest(resource_type: &str, api_version: &str) -> Option<(&'static str, Shape)> {
     let wanted = api_version.to_ascii_lowercase();
@@ -64,6 +70,12 @@ impl Shape {
 
     pub(crate) fn element(self) -> Option<Self> {
         self.0.strip_prefix('[').map(Self)
+    }
+
+    /// For an enum: its words, and whether it takes other text too.
+    pub(crate) fn words(self) -> Option<(impl Iterator<Item = &'static str>, bool)> {
+        let (mark, words) = self.line()?.split_once('\t')?;
+        matches!(mark, "=" | "~").then(|| (words.split('\t'), mark == "~"))
     }
 
     /// None, unless it is an object.

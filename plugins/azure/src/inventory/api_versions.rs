@@ -54,9 +54,7 @@ impl<'c> ApiVersions<'c> {
     fn offered(&mut self, id: &ResourceId<'_>, resource_type: &str) -> Result<Vec<String>> {
         let (namespace, mut name) = resource_type.split_once('/').unwrap_or_default();
         if !self.providers.contains_key(namespace) {
-            let subscription =
-                id.ancestors().first().filter(|it| is(it.collection, "subscriptions"));
-            let path = format!("{}/providers/{namespace}", subscription.map_or("", |it| it.path));
+            let path = format!("{}/providers/{namespace}", id.subscription().unwrap_or_default());
             let provider = self.client.find(&own_url(&path))?;
             self.providers.insert(namespace.into(), provider.unwrap_or_default());
         }

@@ -183,7 +183,7 @@ impl<'c> Inventory<'c> {
 }
 
 /// The URL of something that Resource Manager serves itself.
-fn own_url(path: &str) -> String {
+pub(crate) fn own_url(path: &str) -> String {
     encode(&format!("{path}?api-version={OF_RESOURCE_MANAGER}"))
 }
 

@@ -3,6 +3,7 @@
 pub(crate) mod hidden_secrets;
 mod omitted_secrets;
 pub(crate) mod references;
+mod resets;
 mod tags;
 
 use serde_json::{Value, json};
@@ -33,8 +34,11 @@ const PATCH_MERGES: [&str; 6] = [
 
 pub(crate) fn plan(change: &Change) -> Result<Steps> {
     let uri = ResourceUri::parse(&change.location.uri)?;
+    let mut steps = Steps::default();
+    steps.remarks.extend(last_change(&change.have["systemData"]));
     if let Some(requests) = tags::merge(&uri.id, change) {
-        return Ok(requests.into());
+        steps.requests = requests;
+        return Ok(steps);
     }
     let (method, referrer) = match change.action {
         Action::Create => ("PUT", &change.body),
@@ -42,12 +46,14 @@ pub(crate) fn plan(change: &Change) -> Result<Steps> {
         Action::Delete => ("DELETE", &change.have),
     };
     let mut request = Request::new(method, &uri.url(), change.body.clone());
+    if change.action == Action::Update {
+        resets::add(&uri.id, change, &mut request.body);
+    }
     if method == "PUT" && is_network(&uri.id) {
         drop_nulls(&mut request.body);
     }
     request.headers.extend(precondition(change));
 
-    let mut steps = Steps::default();
     steps.references = references::find(&uri.id, referrer);
     if change.action == Action::Update {
         steps.notices.extend(guard_secrets(&uri, change, &mut request)?);
@@ -58,6 +64,23 @@ pub(crate) fn plan(change: &Change) -> Result<Steps> {
     }
     steps.requests.push(request);
     Ok(steps)
+}
+
+/// Who last changed the resource and when, as far as Azure tells.
+fn last_change(system_data: &Value) -> Option<String> {
+    let told = |name: &str| system_data[name].as_str().filter(|text| !text.is_empty());
+    let who = told("lastModifiedBy").map(|who| match told("lastModifiedByType") {
+        Some(sort) if !is(sort, "User") => format!(" by {who} ({sort})"),
+        _ => format!(" by {who}"),
+    });
+    let when = told("lastModifiedAt").map(|when| match when.split_once('.') {
+        Some((seconds, rest)) => {
+            format!(" at {seconds}{}", rest.trim_start_matches(|it: char| it.is_ascii_digit()))
+        }
+        None => format!(" at {when}"),
+    });
+    let known = who.unwrap_or_default() + &when.unwrap_or_default();
+    (!known.is_empty()).then(|| format!("last changed{known}"))
 }
 
 fn is_network(id: &ResourceId<'_>) -> bool {

@@ -1,16 +1,13 @@
 //! A live resource, made into the `config` that a person would write.
 
 use serde_json::{Map, Value};
-use trueup_sdk::Export;
+use trueup_sdk::{Export, Purpose};
 
-use crate::facts;
+use crate::facts::schema::{self, Shape};
 use crate::id::{ResourceId, ResourceUri, is};
 use crate::steps::hidden_secrets;
 use crate::transport::WEB_APP_TYPES;
-
-/// By type and JSON pointer, what a create fills in. These are no `default` rules, because a
-/// reply that lacks one of them need not mean it.
-const DEFAULTS: &str = include_str!("defaults.json");
+use crate::{defaults, facts};
 
 /// What Azure assigns, though the API lets a request hold it.
 const ASSIGNED: [(&str, &str); 5] = [
@@ -38,8 +35,13 @@ pub(crate) fn tidy(export: &mut Export) {
     for path in export.location.generated_rules.iter().flat_map(|name| facts::read_only(name)) {
         remove(config, &path.replace("[*]", "/*"));
     }
-    let defaults = serde_json::from_str(DEFAULTS).unwrap_or_default();
-    tidy_resource(&uri.id, config, &defaults);
+    let resource_type = uri.id.resource_type();
+    if facts::versions(&resource_type).is_empty()
+        && let Some(body) = schema::exact(&resource_type, uri.api_version)
+    {
+        remove_read_only(config, body);
+    }
+    tidy_resource(&uri.id, config, export.purpose);
     if uri.id.is_any_of(&WEB_APP_TYPES) {
         export
             .omitted
@@ -57,16 +59,19 @@ pub(crate) fn tidy(export: &mut Export) {
     }
 }
 
-fn tidy_resource(id: &ResourceId<'_>, config: &mut Value, defaults: &Map<String, Value>) {
+fn tidy_resource(id: &ResourceId<'_>, config: &mut Value, purpose: Purpose) {
     let resource_type = id.resource_type();
     for (_, pointer) in ASSIGNED.iter().filter(|(owner, _)| is(owner, &resource_type)) {
         remove(config, pointer);
     }
-    let own_defaults = defaults.iter().find(|(owner, _)| is(owner, &resource_type));
-    for (pointer, default) in own_defaults.and_then(|(_, it)| it.as_object()).into_iter().flatten()
-    {
-        if config.pointer(pointer) == Some(default) {
-            remove(config, pointer);
+    // An object that is to be sent keeps its required fields, unless it can go altogether.
+    let is_watched = purpose == Purpose::Watch;
+    let known =
+        if is_watched { defaults::leaves_of(&resource_type) } else { defaults::of(&resource_type) };
+    for (pointer, default) in known {
+        if config.pointer(&pointer) == Some(default) {
+            remove(config, &pointer);
+            remove_emptied(config, &pointer);
         }
     }
 
@@ -80,11 +85,37 @@ fn tidy_resource(id: &ResourceId<'_>, config: &mut Value, defaults: &Map<String,
         if is_inside && entry["name"] == child.name() {
             remove(entry, "/id");
             remove(entry, "/type");
-            tidy_resource(&child, entry, defaults);
+            tidy_resource(&child, entry, purpose);
         }
     }
     if config["properties"].as_object().is_some_and(Map::is_empty) {
         remove(config, "/properties");
+    }
+}
+
+/// Removes the objects that held nothing but what was at `pointer`.
+fn remove_emptied(config: &mut Value, mut pointer: &str) {
+    while let Some((holder, _)) = pointer.rsplit_once('/').filter(|(it, _)| !it.is_empty())
+        && config.pointer(holder).and_then(Value::as_object).is_some_and(Map::is_empty)
+    {
+        remove(config, holder);
+        pointer = holder;
+    }
+}
+
+fn remove_read_only(value: &mut Value, shape: Shape) {
+    match value {
+        Value::Object(members) => members.retain(|name, member| {
+            let Some(field) = shape.field(name) else { return true };
+            remove_read_only(member, field.shape);
+            !field.is_read_only
+        }),
+        Value::Array(elements) => {
+            if let Some(element) = shape.element() {
+                elements.iter_mut().for_each(|it| remove_read_only(it, element));
+            }
+        }
+        _ => {}
     }
 }
 

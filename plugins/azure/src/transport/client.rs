@@ -16,6 +16,7 @@ const MOST_REDIRECTS: usize = 5;
 /// the token elsewhere.
 pub(crate) struct Client {
     pub(super) host: Host,
+    origin: String,
     pub(super) rest: rest::Client<ResourceManager>,
 }
 
@@ -72,7 +73,17 @@ impl Api for ResourceManager {
 impl Client {
     pub(super) fn new(target: &Target, host: Host) -> Result<Self> {
         let api = ResourceManager { login: Login::new(target)?, pacer: Pacer::default() };
-        Ok(Self { rest: rest::Client::new(api, target, host.clone()), host })
+        Ok(Self {
+            rest: rest::Client::new(api, target, host.clone()),
+            host,
+            origin: target.url.to_lowercase(),
+        })
+    }
+
+    pub(super) fn is_on_origin(&self, url: &str) -> bool {
+        let url = url.to_lowercase();
+        let path = url.strip_prefix(&self.origin).unwrap_or(&url);
+        path.starts_with('/') && !path.starts_with("//") || path.starts_with(":443/")
     }
 
     pub(super) fn get(&self, url: &str) -> Result<HttpResponse> {

@@ -1,20 +1,25 @@
 //! The session with Azure Resource Manager.
 
+mod absence;
 mod children;
 mod client;
 mod operation;
 mod pace;
 mod pages;
 mod refusal;
+mod registration;
 mod state;
+mod validation;
 mod web_app;
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 pub(crate) use client::{Client, random_guid, retry_after};
 use operation::Operation;
 pub(crate) use refusal::is_error_reply;
-use refusal::{Refusal, read_object};
+use refusal::{Refusal, UNREGISTERED, read_object};
+pub(crate) use registration::REGISTER_PROVIDERS;
 use state::State;
 use trueup_sdk::{
     Backoff, Error, Host, HttpRequest, Listed, Live, Notice, Read, Request, Result, Session,
@@ -22,7 +27,7 @@ use trueup_sdk::{
 };
 pub(crate) use web_app::WEB_APP_TYPES;
 
-use crate::id::ResourceUri;
+use crate::id::{ResourceId, ResourceUri};
 use crate::inventory;
 
 /// The most reads, or writes, that run at once.
@@ -34,21 +39,29 @@ const MACHINE_TYPES: [&str; 2] =
 pub(crate) struct Arm {
     client: Client,
     wait_for: Duration,
+    registers_providers: bool,
+    has_written: AtomicBool,
 }
 
 impl Arm {
     pub(crate) fn new(target: &Target, host: Host) -> Result<Self> {
-        Ok(Self { client: Client::new(target, host)?, wait_for: target.wait_for })
+        Ok(Self {
+            client: Client::new(target, host)?,
+            wait_for: target.wait_for,
+            registers_providers: target.flag(REGISTER_PROVIDERS) == Some(true),
+            has_written: AtomicBool::new(false),
+        })
     }
 
     /// Reads a resource once no operation runs on it: until then it shows what was asked for,
     /// which may yet fail.
-    fn read_at_rest(&self, uri: &ResourceUri<'_>, mentions: &[String]) -> Result<Live> {
-        let request = read_request(uri, mentions);
+    fn read_at_rest(&self, uri: &ResourceUri<'_>, read: &Read) -> Result<Live> {
+        let request = read_request(uri, &read.mentions);
+        let must_be_sure = read.is_absent && !self.has_written.load(Ordering::Relaxed);
         let mut backoff = Backoff::new(self.wait_for);
         loop {
             let reply = self.client.read(&request)?;
-            if Refusal::means_absent(&reply) {
+            if absence::is_shown(&self.client, &uri.id, &reply, must_be_sure) {
                 return Ok(Live::default());
             }
             let body = read_object(&reply)?;
@@ -79,16 +92,23 @@ impl Arm {
         }
     }
 
-    fn carry_out(&self, planned: &Request, name: &str) -> Result<()> {
+    fn carry_out(&self, planned: &Request, id: &ResourceId<'_>) -> Result<()> {
         let mut request = HttpRequest::new(&planned.method, &planned.uri);
         request.headers.clone_from(&planned.headers);
         if !planned.body.is_null() {
             request = request.body("application/json", planned.body.to_string());
         }
         let mut is_in_doubt = false;
-        let sent = self.client.write(&request, &mut is_in_doubt);
+        let mut sent = self.client.write(&request, &mut is_in_doubt);
+        if self.registers_providers
+            && let Ok(reply) = &sent
+            && let Some(refusal) = Some(Refusal::of(reply)).filter(|it| it.has(UNREGISTERED))
+        {
+            sent = registration::register(&self.client, id, &refusal, self.wait_for)
+                .and_then(|()| self.client.write(&request, &mut is_in_doubt));
+        }
         let reply = sent.map_err(|error| error.in_doubt(is_in_doubt))?;
-        let ending = Operation::new(&self.client, planned, name, self.wait_for).follow(reply);
+        let ending = Operation::new(&self.client, planned, id.name(), self.wait_for).follow(reply);
         ending.map_err(|error| if is_in_doubt { error.in_doubt(true) } else { error })
     }
 }
@@ -96,7 +116,7 @@ impl Arm {
 impl Session for Arm {
     fn read(&self, read: &Read) -> Result<Live> {
         let uri = ResourceUri::parse(&read.location.uri)?;
-        let mut live = self.read_at_rest(&uri, &read.mentions)?;
+        let mut live = self.read_at_rest(&uri, read)?;
         let Some(body) = &mut live.body else { return Ok(live) };
         if uri.id.is_any_of(&WEB_APP_TYPES) {
             web_app::complete(&self.client, &uri, read, body)?;
@@ -107,10 +127,23 @@ impl Session for Arm {
         Ok(live)
     }
 
+    fn read_many(&self, reads: &[Read], found: &mut dyn FnMut(usize, Live)) -> Result<()> {
+        // A list may lag behind this run's own writes.
+        if self.has_written.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        absence::find_in_list(&self.client, reads, found)
+    }
+
+    fn validate(&self, writes: &[Write]) -> Result<Vec<Notice>> {
+        validation::validate(&self.client, writes, self.wait_for)
+    }
+
     fn write(&self, write: &Write) -> Result<()> {
-        let name = ResourceUri::parse(&write.location.uri)?.id.name();
+        let id = ResourceUri::parse(&write.location.uri)?.id;
+        self.has_written.store(true, Ordering::Relaxed);
         for (position, request) in write.requests.iter().enumerate() {
-            let outcome = self.carry_out(request, name);
+            let outcome = self.carry_out(request, &id);
             // The earlier requests have taken effect.
             outcome.map_err(|error| if position > 0 { error.in_doubt(true) } else { error })?;
         }

@@ -7,6 +7,7 @@ use trueup_sdk::{Backoff, Error, ErrorKind, HttpResponse, Request, Result};
 use super::client::{Client, retry_after};
 use super::refusal::{Refusal, read_object};
 use super::state::State;
+use crate::id::parameter;
 
 const ACCEPTED: u16 = 202;
 
@@ -32,7 +33,8 @@ impl<'o> Operation<'o> {
         if let Some(url) = link(&reply, "Azure-AsyncOperation") {
             return self.watch_status(&url, reply);
         }
-        let result = match link(&reply, "Location") {
+        let location = link(&reply, "Location").filter(|url| self.is_worth_polling(url, &reply));
+        let result = match location {
             Some(url) => self.await_result(url, reply)?,
             None => reply,
         };
@@ -40,6 +42,27 @@ impl<'o> Operation<'o> {
             self.await_absence(result)
         } else {
             self.watch_resource(result)
+        }
+    }
+
+    /// Beside a 200 or 201, `Location` is often just the resource's id, or on a provider's own host.
+    fn is_worth_polling(&self, url: &str, reply: &HttpResponse) -> bool {
+        let query = url.split_once('?').map_or("", |(_, query)| query);
+        let has_version = parameter(query, "api-version").is_some();
+        if reply.status == ACCEPTED {
+            let own_path = self.request.uri.split('?').next().unwrap_or_default();
+            return has_version || !url.to_lowercase().ends_with(&own_path.to_lowercase());
+        }
+        let body = reply.json().unwrap_or_default();
+        let is_open = matches!(State::of(&body), State::Running(_) | State::Unusual(_));
+        is_open && has_version && self.client.is_on_origin(url)
+    }
+
+    /// Returns Azure's last word on a POST, which may come only after a wait.
+    pub(super) fn answer(mut self, reply: HttpResponse) -> Result<HttpResponse> {
+        match link(&reply, "Location").filter(|_| reply.status == ACCEPTED) {
+            Some(url) => self.await_result(url, reply),
+            None => Ok(reply),
         }
     }
 

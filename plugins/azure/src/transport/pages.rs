@@ -28,11 +28,21 @@ impl Client {
         }
         self.rest.pages(first, |reply| {
             let mut page = read_object(reply)?;
-            let Value::Array(items) = page["value"].take() else {
+            let Value::Array(mut items) = page["value"].take() else {
                 return Err(Error::new("the reply is not a list"));
             };
+            items.iter_mut().for_each(complete_id);
             // Even an empty page may have another after it.
             Ok((items, page["nextLink"].as_str().filter(|link| !link.is_empty()).map(Into::into)))
         })
+    }
+}
+
+/// Some providers leave out the first slash.
+fn complete_id(item: &mut Value) {
+    if let Some(Value::String(id)) = item.get_mut("id")
+        && !id.starts_with('/')
+    {
+        id.insert(0, '/');
     }
 }

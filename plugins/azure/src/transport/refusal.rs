@@ -13,8 +13,12 @@ const BAD_TOKEN: [&str; 4] = [
 ];
 
 /// Something that the write needs is busy, or has not replicated yet.
-const NOT_YET: [&str; 6] = [
+const NOT_YET: [&str; 10] = [
     "AnotherOperationInProgress",
+    "ConflictingDatabaseOperation",
+    "ConflictingServerOperation",
+    "ServerIsBusy",
+    "ServiceBusy",
     "PrincipalNotFound",
     "ReferencedResourceNotProvisioned",
     "RetryableError",
@@ -22,15 +26,34 @@ const NOT_YET: [&str; 6] = [
     "StorageAccountOperationInProgress",
 ];
 
-/// These sound like a missing resource, but mean a mistake in its id.
-const WRONG_ADDRESS: [&str; 4] =
-    ["SubscriptionNotFound", "TenantNotFound", "ProviderNotFound", "ResourceTypeNotFound"];
+/// What the code or the message of a 404 holds, in lower case, if it is about a mistake in the id.
+const WRONG_ADDRESS: [&str; 13] = [
+    "invalidapiversion",
+    "invalidresourcenamespace",
+    "invalidresourcetype",
+    "invalidsubscription",
+    "missingsubscription:",
+    "no http resource was found",
+    "no route registered",
+    "noregisteredproviderfound",
+    " providernotfound",
+    " resourcetypenotfound",
+    "resourcetypenotsupported",
+    " subscriptionnotfound",
+    " tenantnotfound",
+];
+
+/// Resource Manager puts these on whatever it passes on from a provider.
+const OWN_HEADERS: [&str; 3] =
+    ["x-ms-request-id", "x-ms-correlation-request-id", "x-ms-routing-request-id"];
+
+pub(super) const UNREGISTERED: &str = "MissingSubscriptionRegistration";
 
 const HINTS: [(&str, &str); 10] = [
     ("AuthorizationFailed", "give the identity a role on this scope"),
     ("ExpiredAuthenticationToken", "get a new token, or use a credential that can renew it"),
     ("InvalidResourceType", "check the type and the api-version in the uri"),
-    ("MissingSubscriptionRegistration", "run `az provider register --namespace NAMESPACE`"),
+    (UNREGISTERED, "run `az provider register`, or give the target `register_providers: true`"),
     ("NoRegisteredProviderFound", "check the api-version and the location"),
     ("ParentResourceNotFound", "create the parent, or add it to the manifest"),
     ("ResourceGroupNotFound", "create the group, or add it to the manifest"),
@@ -85,12 +108,28 @@ impl Refusal {
         if reply.status != 404 {
             return false;
         }
-        let Some(code) = Self::of(reply).codes.into_iter().next() else {
-            return reply.body.is_empty() && reply.header("x-ms-request-id").is_some();
-        };
-        let word = code.to_lowercase().replace([' ', '_'], "");
-        ["notfound", "notexist", "404"].iter().any(|sign| word.contains(sign))
-            && !WRONG_ADDRESS.iter().any(|wrong| is(wrong, &code))
+        let refusal = Self::of(reply);
+        let code = refusal.codes.first().map(|code| code.to_lowercase().replace([' ', '_'], ""));
+        let is_plain =
+            |code: String| ["notfound", "notexist", "404"].iter().any(|it| code.contains(it));
+        // Providers have codes and bodies of their own.
+        let is_from_azure = OWN_HEADERS.iter().any(|name| reply.header(name).is_some())
+            && (reply.body.is_empty() || reply.json().is_ok());
+        let text = refusal.text.to_lowercase();
+        let is_misaddressed = WRONG_ADDRESS.iter().any(|sign| text.contains(sign));
+        (code.is_some_and(is_plain) || is_from_azure) && !is_misaddressed
+    }
+
+    /// The namespace that an unregistered subscription's refusal quotes.
+    pub(super) fn quoted_namespace(&self) -> Option<&str> {
+        let (namespace, _) = self.text.split_once("namespace '")?.1.split_once('\'')?;
+        namespace.chars().all(|it| it.is_ascii_alphanumeric() || it == '.').then_some(namespace)
+    }
+
+    /// SQL has a code for each sort of work. Redis has only `Conflict`, which can also be final.
+    fn is_busy(&self) -> bool {
+        self.codes.iter().any(|code| code.ends_with("InProgress"))
+            || self.has("Conflict") && self.text.contains("busy processing")
     }
 
     /// In reply to a poll: whether it is Azure's word on the operation, and not on the poll.
@@ -110,6 +149,7 @@ impl Refusal {
             Some(504) => Remedy::FindOut,
             Some(412) => Remedy::ReadAgain,
             _ if self.has("PreconditionFailed") => Remedy::ReadAgain,
+            Some(409) | None if self.is_busy() => Remedy::RetryWrite,
             _ if has_any(&NOT_YET) => Remedy::RetryWrite,
             _ => Remedy::None,
         }

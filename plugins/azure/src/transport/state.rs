@@ -15,7 +15,12 @@ impl<'w> State<'w> {
     /// A resource that reports no state has succeeded.
     pub(super) fn of(resource: &'w Value) -> Self {
         let word = resource["properties"]["provisioningState"].as_str();
-        word.filter(|word| !word.is_empty()).map_or(Self::Succeeded, Self::named)
+        // A connection is `Pending` until its owner approves it, and stays so if it is rejected.
+        let mut names = resource["properties"].as_object().into_iter().flatten();
+        let awaits_approval = word.is_some_and(|word| word.eq_ignore_ascii_case("pending"))
+            && names.any(|(name, _)| name.ends_with("ConnectionState"));
+        word.filter(|word| !word.is_empty() && !awaits_approval)
+            .map_or(Self::Succeeded, Self::named)
     }
 
     pub(super) fn named(word: &'w str) -> Self {
@@ -23,6 +28,7 @@ impl<'w> State<'w> {
             "succeeded" => Self::Succeeded,
             "failed" | "canceled" | "cancelled" => Self::Failed(word),
             "accepted" | "deleted" | "inprogress" => Self::Running(word),
+            waiting if waiting.starts_with("pending") => Self::Unusual(word),
             activity if activity.contains("ing") => Self::Running(word),
             _ => Self::Unusual(word),
         }

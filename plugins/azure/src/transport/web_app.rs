@@ -26,8 +26,8 @@ pub(super) fn is_read_by_listing(id: &ResourceId<'_>) -> bool {
 }
 
 /// Fills in the parts of `siteConfig` that are mentioned. The rest stays null, which a write
-/// leaves alone. A read that mentions nothing is for an import or an undo file, and gets all
-/// but the secrets.
+/// leaves alone. A read that mentions nothing is for an import or an undo file. That, and one
+/// that is to be described whole, gets all but the secrets.
 pub(super) fn complete(
     client: &Client,
     site: &ResourceUri<'_>,
@@ -37,7 +37,11 @@ pub(super) fn complete(
     let mentions = &read.mentions;
     let mut wanted: Vec<_> =
         mentions.iter().filter_map(|path| path.strip_prefix("/properties/siteConfig/")).collect();
-    let mut found = if mentions.is_empty() { all_settings(client, site)? } else { Map::new() };
+    let mut found = if mentions.is_empty() || read.is_described {
+        all_settings(client, site)?
+    } else {
+        Map::new()
+    };
     if read.is_searched {
         wanted.extend(["appSettings", "connectionStrings"]);
     }

@@ -118,7 +118,7 @@ fn retry_after_is_honoured() {
 fn more_reads_than_the_bucket_holds_are_paced_and_not_refused() {
     let lab = lab();
     lab.use_real_time();
-    let widgets = (0..330).map(|number| resource(&format!("{WIDGET}{number}"), network()));
+    let widgets = (0..330).map(|number| resource(&format!("Example/sort{number}/one"), network()));
     assert_eq!(lab.plan(&manifest(widgets))["summary"]["create"], 330);
     assert_eq!(statuses(&lab, "GET"), [404; 330]);
 }

@@ -78,7 +78,12 @@ fn an_inline_list_beside_a_child_of_its_own_is_a_mistake() {
     for (outer, properties, child, path) in [
         (NETWORK, json!({"subnets": []}), "/SUBNETS/a", "/properties/subnets"),
         (NETWORK, json!({"alwaysOn": false}), "", "/properties/alwaysOn"),
-        (cluster, json!({"agentPoolProfiles": []}), "/agentPools/a", "agentPoolProfiles"),
+        (
+            cluster,
+            json!({"agentPoolProfiles": [{"name": "A"}]}),
+            "/agentPools/a",
+            "agentPoolProfiles",
+        ),
         (site, json!({"siteConfig": {"alwaysOn": true}}), "/config/web", "siteConfig/alwaysOn"),
         (site, json!({"siteConfig": {"appSettings": []}}), "/config/appsettings", "appSettings"),
     ] {
@@ -100,4 +105,21 @@ fn deleting_a_group_warns_of_what_it_holds_on_every_page() {
     }
     assert!(warning(&lab.plan(&absent), "deletes-contents").ends_with("w18, w19 and 2 more"));
     assert_eq!(lab.plan(&want("", json!({"location": "westeurope"})))["summary"]["warnings"], 0);
+}
+
+#[test]
+fn a_clusters_own_pool_stands_beside_a_further_one() {
+    let (lab, cluster) = (lab(), "ContainerService/managedClusters/c");
+    let pools = |pools| located(json!({"agentPoolProfiles": pools}));
+    put(
+        &lab,
+        cluster,
+        &pools(json!([{"name": "system", "count": 1}, {"name": "jobs", "count": 2}])),
+    );
+    let applied = lab.converge(&manifest([
+        resource(cluster, pools(json!([{"name": "system", "count": 3}]))),
+        resource(&format!("{cluster}/agentPools/jobs"), json!({"properties": {"count": 2}})),
+    ]));
+    assert_eq!(first(&applied)["changes"].as_array().unwrap().len(), 1, "{applied:#}");
+    assert_eq!(stored(&lab, cluster)["properties"]["agentPoolProfiles"][1]["name"], "jobs");
 }

@@ -94,3 +94,12 @@ pub(crate) fn warning<'r>(report: &'r Value, code: &str) -> &'r str {
     let found = first(report)["warnings"].as_array().unwrap().iter().find(|it| it["code"] == code);
     found.and_then(|it| it["message"].as_str()).unwrap_or_else(|| panic!("no {code}: {report:#}"))
 }
+
+pub(crate) const ACCOUNT: &str = "Storage/storageAccounts/orders";
+
+pub(crate) fn account(properties: Value) -> Value {
+    let mut body = located(properties);
+    body["kind"] = "StorageV2".into();
+    body["sku"] = json!({"name": "Standard_LRS"});
+    body
+}

@@ -14,6 +14,7 @@ pub(super) const KINDS: &[Kind] = &[Kind {
     update: Form::AsyncOperation,
     delete: Form::Location,
     location: Location::Display,
+    has_system_data: true,
     enums: &[
         ("properties/configuration/activeRevisionsMode", "Single Multiple"),
         ("properties/configuration/ingress/transport", "Auto Http Http2 Tcp"),

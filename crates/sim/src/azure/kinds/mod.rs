@@ -1,5 +1,6 @@
 //! What each resource type does beyond the envelope rules.
 
+mod access;
 mod container_app;
 mod network;
 mod others;
@@ -27,6 +28,9 @@ pub(super) struct Kind {
     pub etag: bool,
     /// Whether a read has `provisioningState` when all is well.
     pub reports_state: bool,
+    pub has_system_data: bool,
+    /// Whether a finished create has a `Location` that is its bare id.
+    pub links_to_itself: bool,
     /// The collection of children that is also read and written inside `properties`.
     pub inline: Option<&'static str>,
     /// For a type whose references are checked, the code that refuses to delete one in use.
@@ -38,6 +42,8 @@ pub(super) struct Kind {
     pub hidden: &'static [&'static str],
     /// Never changed, and kept when a write omits them.
     pub fixed: &'static [&'static str],
+    /// Kept when a write omits them, though they can be changed.
+    pub kept: &'static [&'static str],
     pub enums: &'static [(&'static str, &'static str)],
     pub rewrite: fn(&mut Draft) -> Outcome,
     pub check_family: fn(&Family) -> Outcome,
@@ -73,6 +79,8 @@ const GENERIC: Kind = Kind {
     location: Location::Optional,
     etag: true,
     reports_state: true,
+    has_system_data: false,
+    links_to_itself: false,
     inline: None,
     in_use: None,
     required: &[],
@@ -82,8 +90,18 @@ const GENERIC: Kind = Kind {
         "properties/osProfile/adminPassword",
         "properties/osProfile/customData",
         "properties/protectedSettings",
+        "properties/containers/*/properties/environmentVariables/*/secureValue",
+        "properties/imageRegistryCredentials/*/password",
+        "properties/servicePrincipalProfile/secret",
+        "properties/sslCertificates/*/properties/data",
+        "properties/sslCertificates/*/properties/password",
+        "properties/virtualMachineProfile/osProfile/adminPassword",
+        "properties/virtualMachineProfile/osProfile/customData",
+        "properties/volumes/*/azureFile/storageAccountKey",
+        "properties/windowsProfile/adminPassword",
     ],
     fixed: &[],
+    kept: &[],
     enums: &[],
     rewrite: |_| Ok(()),
     check_family: |_| Ok(()),
@@ -93,7 +111,8 @@ const GENERIC: Kind = Kind {
 /// The base of most top-level types.
 const TRACKED: Kind = Kind { location: Location::Short, etag: false, ..GENERIC };
 
-const KNOWN: [&[Kind]; 7] = [
+const KNOWN: [&[Kind]; 8] = [
+    access::KINDS,
     container_app::KINDS,
     network::KINDS,
     others::KINDS,

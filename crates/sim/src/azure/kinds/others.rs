@@ -1,12 +1,12 @@
-//! Types with only a quirk or two: groups, SQL servers, Redis caches and role assignments.
+//! Types with only a quirk or two: groups, SQL servers and Redis caches.
 
 use serde_json::{Value, json};
 
-use super::{Kind, Location, Patch, TRACKED};
+use super::{Kind, Location, TRACKED};
 use crate::azure::draft::Draft;
 use crate::azure::error::{Outcome, Refusal};
 use crate::azure::operations::Form;
-use crate::azure::{ZERO_GUID, tree};
+use crate::azure::tree;
 
 pub(super) const KINDS: &[Kind] = &[
     Kind { name: "Microsoft.Resources/resourceGroups", delete: Form::Location, ..TRACKED },
@@ -31,16 +31,6 @@ pub(super) const KINDS: &[Kind] = &[
         present: |view, _, _| tree::each(view, "properties/redisConfiguration", &mut mask_keys),
         ..TRACKED
     },
-    Kind {
-        name: "Microsoft.Authorization/roleAssignments",
-        patch: Patch::Unsupported,
-        location: Location::Absent,
-        reports_state: false,
-        required: &["properties/principalId", "properties/roleDefinitionId"],
-        fixed: &["properties/principalId", "properties/roleDefinitionId"],
-        rewrite: rewrite_role_assignment,
-        ..TRACKED
-    },
 ];
 
 fn rewrite_sql_server(draft: &mut Draft) -> Outcome {
@@ -56,15 +46,6 @@ fn rewrite_sql_server(draft: &mut Draft) -> Outcome {
         "version": "12.0", "minimalTlsVersion": "1.2", "publicNetworkAccess": "Enabled",
         "privateEndpointConnections": [],
     }))
-}
-
-fn rewrite_role_assignment(draft: &mut Draft) -> Outcome {
-    const ROLE: &str = "properties/roleDefinitionId";
-    let role = draft.text(ROLE).rsplit('/').next().unwrap_or_default();
-    let provider = format!("/subscriptions/{ZERO_GUID}/providers/Microsoft.Authorization");
-    draft.set(ROLE, format!("{provider}/roleDefinitions/{role}"));
-    draft.set("properties/scope", draft.id.parent.as_ref().map(|scope| scope.text()));
-    Ok(())
 }
 
 /// Hides the key in each connection string. A mask that is sent back is stored like any text.

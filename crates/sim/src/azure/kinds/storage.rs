@@ -20,6 +20,18 @@ pub(super) const KINDS: &[Kind] = &[Kind {
         "properties/encryption/services/blob/keyType",
         "properties/encryption/services/file/keyType",
     ],
+    kept: &[
+        "properties/accessTier",
+        "properties/allowBlobPublicAccess",
+        "properties/allowSharedKeyAccess",
+        "properties/minimumTlsVersion",
+        "properties/networkAcls/bypass",
+        "properties/networkAcls/defaultAction",
+        "properties/networkAcls/ipRules",
+        "properties/networkAcls/virtualNetworkRules",
+        "properties/supportsHttpsTrafficOnly",
+    ],
+    has_system_data: true,
     enums: &[
         ("kind", "Storage StorageV2 BlobStorage FileStorage BlockBlobStorage"),
         (

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Kind, TRACKED};
+use super::{Kind, Location, TRACKED};
 use crate::azure::draft::Draft;
 use crate::azure::error::{Outcome, Refusal};
 use crate::azure::operations::Form;
@@ -12,23 +12,33 @@ const PERMISSIONS: &str = "All Backup Create Decrypt Delete DeleteIssuers Encryp
     GetRotationPolicy Import List ListIssuers ManageContacts ManageIssuers Purge Recover Release \
     Restore Rotate Set SetIssuers SetRotationPolicy Sign UnwrapKey Update Verify WrapKey";
 
-pub(super) const KINDS: &[Kind] = &[Kind {
-    name: "Microsoft.KeyVault/vaults",
-    create: Form::Resource,
-    required: &["properties/tenantId", "properties/sku/name"],
-    fixed: &["properties/softDeleteRetentionInDays"],
-    enums: &[
-        ("properties/sku/name", "standard premium"),
-        ("properties/publicNetworkAccess", "Enabled Disabled"),
-        ("properties/networkAcls/bypass", "AzureServices None"),
-        ("properties/networkAcls/defaultAction", "Allow Deny"),
-        ("properties/accessPolicies/*/permissions/keys/*", PERMISSIONS),
-        ("properties/accessPolicies/*/permissions/secrets/*", PERMISSIONS),
-        ("properties/accessPolicies/*/permissions/certificates/*", PERMISSIONS),
-    ],
-    rewrite,
-    ..TRACKED
-}];
+pub(super) const KINDS: &[Kind] = &[
+    Kind {
+        name: "Microsoft.KeyVault/vaults",
+        create: Form::Resource,
+        required: &["properties/tenantId", "properties/sku/name"],
+        fixed: &["properties/softDeleteRetentionInDays"],
+        has_system_data: true,
+        enums: &[
+            ("properties/sku/name", "standard premium"),
+            ("properties/publicNetworkAccess", "Enabled Disabled"),
+            ("properties/networkAcls/bypass", "AzureServices None"),
+            ("properties/networkAcls/defaultAction", "Allow Deny"),
+            ("properties/accessPolicies/*/permissions/keys/*", PERMISSIONS),
+            ("properties/accessPolicies/*/permissions/secrets/*", PERMISSIONS),
+            ("properties/accessPolicies/*/permissions/certificates/*", PERMISSIONS),
+        ],
+        rewrite,
+        ..TRACKED
+    },
+    Kind {
+        name: "Microsoft.KeyVault/vaults/secrets",
+        location: Location::Optional,
+        reports_state: false,
+        hidden: &["properties/value"],
+        ..TRACKED
+    },
+];
 
 fn rewrite(draft: &mut Draft) -> Outcome {
     for path in ["properties/enableSoftDelete", "properties/enablePurgeProtection"] {

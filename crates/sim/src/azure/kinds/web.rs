@@ -24,7 +24,20 @@ pub(super) const KINDS: &[Kind] = &[
         ..TRACKED
     },
     Kind { name: "Microsoft.Web/serverfarms", location: Location::Display, ..TRACKED },
+    Kind {
+        name: "Microsoft.Web/sites/privateEndpointConnections",
+        location: Location::Absent,
+        present: |view, _, _| rest_in_pending(view),
+        ..TRACKED
+    },
 ];
+
+/// Even a rejected connection stays so.
+fn rest_in_pending(view: &mut Value) {
+    if tree::text(view, "properties/privateLinkServiceConnectionState/status") != "Approved" {
+        tree::set(view, "properties/provisioningState", "Pending");
+    }
+}
 
 fn rewrite(draft: &mut Draft) -> Outcome {
     // The configuration is a resource of its own, so a setting that is null or omitted stays.

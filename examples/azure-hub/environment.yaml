@@ -38,7 +38,7 @@ resources:
       sku: {name: "${{ redundancy }}"}
       properties: {minimumTlsVersion: TLS1_2, allowSharedKeyAccess: false}
 
-  - id: app
+  - id: app_${{ name }}
     uri: ${{ group }}/providers/Microsoft.ManagedIdentity/userAssignedIdentities/app?api-version=2023-01-31
     config: {location: "${{ location }}"}
 
@@ -46,6 +46,6 @@ resources:
   - uri: ${{ account }}/providers/Microsoft.Authorization/roleAssignments/${{ guid(account, 'app', blob_contributor) }}?api-version=2022-04-01
     config:
       properties:
-        principalId: ${{ live.app.properties.principalId }}
+        principalId: ${{ live['app_' ~ name].properties.principalId }}
         principalType: ServicePrincipal
         roleDefinitionId: /subscriptions/${{ subscription }}/providers/Microsoft.Authorization/roleDefinitions/${{ blob_contributor }}

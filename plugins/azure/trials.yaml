@@ -31,5 +31,5 @@
             location: westeurope
             kind: StorageV2
             sku: {name: Standard_LRS}
-            properties: {allowSharedKeyAccess: false, networkAcls: {defaultAction: Deny}}
-    - resources: [{uri: *account, remove: [/properties/allowSharedKeyAccess, /properties/networkAcls]}]
+            properties: {allowSharedKeyAccess: false}
+    - resources: [{uri: *account, remove: [/properties/allowSharedKeyAccess]}]

@@ -42,7 +42,6 @@ impl Plugin for Azure {
         description.uri_settings = short_uri::SETTINGS.map(Into::into).into();
         description.trials = include_str!("../trials.yaml").into();
         description.bulk_reads_are_exact = true;
-        description.removes_to_defaults = true;
         description.options = vec![Setting::optional(steps::ALLOW_SECRET_LOSS, SettingType::Flag)];
         description.has_default_url = true;
         description.readers = transport::AT_ONCE;

@@ -49,10 +49,12 @@ impl Arm {
         }
         self.estate.check_parents(members)?;
         let kind = members.kind();
+        let is_of_records = kind.to_lowercase().ends_with("dnszones/all");
         let inside = members.parent.iter().flat_map(|scope| self.estate.inside(scope));
         let found: Vec<_> = inside
             .filter(|Resource { id, .. }| match of_any_type {
                 true => id.parent.as_ref().is_some_and(|parent| parent.is_group()),
+                false if is_of_records => id.is_child(),
                 false => id.is_a(&kind),
             })
             .collect();

@@ -12,6 +12,10 @@ const ENVELOPE: [&str; 5] = ["etag", "id", "name", "systemData", "type"];
 /// Resource Manager takes these for any type, whether or not its provider keeps them.
 const TRACKED: [&str; 2] = ["location", "tags"];
 
+/// Fields whose enums are known to lack words: they name the variants of an object, of which the
+/// schema has only some, or they take free text too.
+const OPEN_ENDED: [&str; 5] = ["instanceType", "matchValues", "objectType", "streams", "typeName"];
+
 /// Only for the very version, since the next one may have any new field.
 pub(crate) fn outline(name: &str) -> Option<Outline> {
     let (resource_type, version) = name.split_once('@')?;
@@ -44,7 +48,11 @@ impl Builder {
 
         let mut object = ObjectOutline::default();
         for field in shape.fields() {
-            object.members.insert(field.name.into(), self.member(innermost(field.shape).0));
+            let mut member = self.member(innermost(field.shape).0);
+            if OPEN_ENDED.contains(&field.name) {
+                member.choices.clear();
+            }
+            object.members.insert(field.name.into(), member);
         }
         if object.members.contains_key("properties") {
             for name in ENVELOPE {

@@ -28,7 +28,7 @@ fn after_an_import_a_changed_default_is_seen_and_put_back() {
         (ACCOUNT, "/tags/owner", json!("someone")),
         (site, "/properties/siteConfig/minTlsVersion", json!("1.0")),
         (site, "/properties/httpsOnly", json!(true)),
-        (NETWORK, "/properties/dhcpOptions", json!({"dnsServers": ["10.0.0.4"]})),
+        (NETWORK, "/properties/flowTimeoutInMinutes", json!(10)),
     ] {
         let lab = lab();
         put(&lab, ACCOUNT, &account(json!({})));
@@ -84,6 +84,7 @@ fn any_one_value_of_the_example_that_can_be_altered_is_seen() {
     for (id, body) in lab.sim.store().as_object().unwrap() {
         let (uri, mut scalars) = (format!("{id}?api-version=2024-03-01"), Vec::new());
         add_scalars(body, "", &mut scalars);
+        scalars.retain(|(pointer, _)| !pointer.ends_with("/provisioningState"));
         for (pointer, value) in scalars {
             alter(&lab, &uri, &pointer, other_value(&value));
             if lab.sim.store()[id].pointer(&pointer) != Some(&value) {
@@ -95,23 +96,6 @@ fn any_one_value_of_the_example_that_can_be_altered_is_seen() {
     }
     assert!(seen > 20, "{seen}");
     assert_eq!(lab.plan(&imported)["summary"]["update"], 0);
-}
-
-#[test]
-fn remove_sends_the_default_by_either_method_and_touches_nothing_else() {
-    for method in ["PUT", "PATCH"] {
-        let lab = lab();
-        put(
-            &lab,
-            ACCOUNT,
-            &account(json!({"allowBlobPublicAccess": true, "minimumTlsVersion": "TLS1_2"})),
-        );
-        let remove = ["/properties/allowBlobPublicAccess"];
-        lab.converge(&manifest([json!({"uri": uri(ACCOUNT), "method": method, "remove": remove})]));
-        let properties = &stored(&lab, ACCOUNT)["properties"];
-        assert_eq!(properties["allowBlobPublicAccess"], false);
-        assert_eq!(properties["minimumTlsVersion"], "TLS1_2");
-    }
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn undo_removes_what_was_created() {
 #[test]
 fn undo_reverses_updates() {
     let lab = with_example();
-    let before = lab.sim.store();
+    let mut before = lab.sim.store();
     let update = |path: &str, config: Value| json!({"uri": in_shop(path), "config": config});
     let properties = |path: &str, it: Value| update(path, json!({"properties": it}));
     let mut patch = update(
@@ -126,6 +126,9 @@ fn undo_reverses_updates() {
         ),
     ]));
     assert_ne!(lab.sim.store(), before);
+    // Once it has been set, it can only be given its default.
+    let account = id("Storage/storageAccounts/shoporders").replace("/lab", "/shop").to_lowercase();
+    before[account]["properties"]["allowSharedKeyAccess"] = true.into();
     lab.converge(&undo);
     assert_eq!(lab.sim.store(), before, "{undo}");
 }
@@ -237,4 +240,16 @@ fn neither_an_inherited_member_nor_part_of_a_list_is_pruned() {
         assert_eq!(pruned["notes"][0]["is_error"] == true, is_error, "{pruned:#}");
         assert!(mock.take_seen().iter().all(|seen| seen.method == "GET"));
     }
+}
+
+#[test]
+fn an_import_can_follow_what_a_resource_refers_to() {
+    let lab = with_example();
+    let mut options = trueup_host::Options::default();
+    options.follow_references = true;
+    let account = in_shop("Storage/storageAccounts/shoporders");
+    let imported = lab.manifest("resources: []").import("lab", &[&account], options).unwrap();
+    let imported = imported.to_yaml();
+    assert!(!imported.contains("shop-keys"), "{imported}");
+    assert_eq!(Lab::start::<Azure>().converge(&imported)["summary"]["create"], 4, "{imported}");
 }

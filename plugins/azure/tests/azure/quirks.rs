@@ -111,3 +111,12 @@ fn a_refused_management_group_is_an_error_without_proof_of_its_absence() {
         assert_error(&plan, "AuthorizationFailed");
     }
 }
+
+#[test]
+fn a_password_that_a_read_omits_survives_a_change_of_tags() {
+    let (lab, containers) = (lab(), "ContainerInstance/containerGroups/app");
+    let login = json!([{"server": "r.example.com", "username": "u", "password": "hush"}]);
+    put(&lab, containers, &located(json!({"imageRegistryCredentials": login})));
+    lab.converge(&want(containers, json!({"tags": {"owner": "shop"}})));
+    assert_eq!(stored(&lab, containers)["properties"]["imageRegistryCredentials"], login);
+}

@@ -112,7 +112,9 @@ fn remove_read_only(value: &mut Value, shape: Shape) {
         }),
         Value::Array(elements) => {
             if let Some(element) = shape.element() {
-                elements.iter_mut().for_each(|it| remove_read_only(it, element));
+                for value in elements {
+                    remove_read_only(value, element);
+                }
             }
         }
         _ => {}

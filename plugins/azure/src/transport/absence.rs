@@ -63,7 +63,9 @@ pub(super) fn find_in_list(
     // A list leaves out what the login may not read. Only a role on the group gets a 404 in it.
     let witness = ResourceUri::parse(&reads[*first].location.uri)?;
     if Refusal::means_absent(&client.get(&witness.url())?) {
-        missing.into_iter().for_each(|at| found(at, Live::default()));
+        for at in missing {
+            found(at, Live::default());
+        }
     }
     Ok(())
 }

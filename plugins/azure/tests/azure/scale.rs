@@ -60,7 +60,9 @@ fn a_list_that_lags_causes_no_write_over_what_exists_and_spares_no_delete() {
     });
     let lab = mock.lab::<Azure>();
     let mut absent = widgets(20);
-    absent.iter_mut().for_each(|it| it["state"] = "absent".into());
+    for widget in &mut absent {
+        widget["state"] = "absent".into();
+    }
     assert_eq!(lab.plan(&manifest(absent))["summary"]["delete"], 1);
 
     lab.apply(&manifest(widgets(20)));

@@ -44,6 +44,13 @@ pub trait Session: Send + Sync {
         Err(Error::unsupported("listing resources"))
     }
 
+    /// The children of these resources that `list` leaves out and an import should have. A prune
+    /// never sees them. What cannot be listed belongs in `unlisted`.
+    fn list_inside(&self, uris: &[String]) -> Result<Vec<Listed>> {
+        let _ = uris;
+        Ok(Vec::new())
+    }
+
     /// A sentence for each part of the target that `list` has passed over so far. An import shows them.
     fn unlisted(&self) -> Vec<String> {
         Vec::new()

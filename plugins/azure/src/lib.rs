@@ -41,6 +41,8 @@ impl Plugin for Azure {
             .collect();
         description.uri_settings = short_uri::SETTINGS.map(Into::into).into();
         description.trials = include_str!("../trials.yaml").into();
+        description.empty_lists_yield = true;
+        description.removes_to_defaults = true;
         description.bulk_reads_are_exact = true;
         description.options = vec![Setting::optional(steps::ALLOW_SECRET_LOSS, SettingType::Flag)];
         description.has_default_url = true;

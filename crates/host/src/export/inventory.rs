@@ -46,6 +46,10 @@ impl Inventory {
                 }
             }
         }
+        match inventory.children(run, target) {
+            Ok(children) => inventory.add(children, &mut positions),
+            Err(error) => inventory.notes.push(Note::error(run.target(target), error)),
+        }
         if run.options.follow_references
             && let Err(error) = inventory.follow(run, target, &mut positions)
         {
@@ -75,6 +79,15 @@ impl Inventory {
                 None => self.found.push(one),
             }
         }
+    }
+
+    fn children(&self, run: &Run<'_>, target: TargetId) -> Result<Vec<Found>, String> {
+        let chosen = self.found.iter().filter(|it| it.is_chosen);
+        let uris: Vec<_> = chosen.map(|it| &*it.resource.location.uri).collect();
+        if uris.is_empty() {
+            return Ok(Vec::new());
+        }
+        located(run, target, run.connection(target)?.list_inside(&uris)?)
     }
 
     /// Adds what the resources lie in or refer to, and so on.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
+use trueup_doc::Doc;
 use trueup_doc::form::Form;
 use trueup_sdk::Declared;
 
@@ -47,6 +48,48 @@ pub(super) fn refuse_overlaps<'v>(
             report_clash(outer, inner, paths.next().unwrap_or(Ok(None)), form);
         }
     }
+}
+
+/// Takes an empty list out of a parent's `config` if its elements are resources of their own.
+pub(super) fn drop_empty_lists<'v>(
+    entries: &mut PerEntry<Entry>,
+    vendor_of: impl Fn(TargetId) -> Option<&'v Vendor>,
+) {
+    let willing = |target| vendor_of(target).filter(|it| it.description().empty_lists_yield);
+    if !entries.iter().any(|entry| willing(entry.target).is_some()) {
+        return;
+    }
+    let (by_id, mut children) = (by_id(entries), BTreeMap::<_, Vec<_>>::new());
+    for Entry { origin, resource, .. } in entries.iter().filter(|it| !it.resource.is_absent) {
+        let parents = resource.location.parents.iter().filter_map(|id| by_id.get(&(*origin, id)));
+        for parent in parents.flatten() {
+            children.entry(*parent).or_default().push(Arc::clone(resource));
+        }
+    }
+    for (parent, children) in children {
+        let Entry { target, resource, .. } = &mut entries[parent];
+        // One that uses live values is read again from its keys, which would bring the list back.
+        let (Some(vendor), Some(config), None) =
+            (willing(*target), &resource.config, &resource.later)
+        else {
+            continue;
+        };
+        let mut config = config.node().to_value();
+        if !has_empty_list(&config) {
+            continue;
+        }
+        let children: Vec<_> = children.iter().map(Arc::as_ref).collect();
+        for path in overlaps(resource, &children, vendor).into_iter().flatten().flatten() {
+            if let Some(list) = config.pointer_mut(&path).filter(|it| **it == json!([])) {
+                *list = Value::Null;
+                Arc::make_mut(resource).spec.config = Some(Doc::from(&config).into());
+            }
+        }
+    }
+}
+
+fn has_empty_list(value: &Value) -> bool {
+    *value == json!([]) || value.as_object().is_some_and(|it| it.values().any(has_empty_list))
 }
 
 /// Tells each resource that manages all of itself which others manage parts of it.

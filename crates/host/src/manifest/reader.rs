@@ -79,6 +79,7 @@ pub(crate) fn read(
     let (mut entries, unread) =
         read_resources(parts, &fleet, &mut unfolder, &kinds, &secrets, &mut form);
     links::resolve_dependencies(&mut entries, (&unread, unfolder.has_gaps), &mut form);
+    overlap::drop_empty_lists(&mut entries, |it| fleet.members[it].vendor.as_deref());
     overlap::refuse_overlaps(&entries, |it| fleet.members[it].vendor.as_deref(), &mut form);
     overlap::introduce_neighbours(&mut entries);
     let scopes = read_scopes(parts, &fleet, &mut unfolder, &mut form);

@@ -134,7 +134,7 @@ fn apply_again(
 ) -> Result<Step, String> {
     let Entry { target, resource, .. } = &run.entries[entry];
     let mut keys = wanted.as_object().cloned().unwrap_or_default();
-    keys.insert("uri".into(), json!(resource.uri));
+    keys.insert("uri".into(), json!(resource.location.uri));
     let original = run.make_resource(*target, &keys.into())?;
     let reading = Ok(Reading { have: reading.have.clone(), live: reading.live.clone() });
     let step = assess(run.subject(*target, &original), &reading, Depth::ReadBack).step;
@@ -157,7 +157,7 @@ fn foreign_content(
     let Entry { origin, resource, .. } = &run.entries[entry];
     let deleted = || run.entries.iter().filter(|it| it.origin == *origin && it.resource.is_absent);
     if !losses.contents.is_empty() {
-        let own: HashSet<_> = deleted().map(|it| loose_path(&it.resource.uri)).collect();
+        let own: HashSet<_> = deleted().map(|it| loose_path(&it.resource.location.uri)).collect();
         if let Some(foreign) = losses.contents.iter().find(|uri| !own.contains(&loose_path(uri))) {
             return Ok(Some(put_in(foreign)));
         }

@@ -97,6 +97,7 @@ impl Service for Connected {
             operation::LIST => reply(&session.list(decode::<Option<String>>(json)?.as_deref())?),
             operation::LIST_AMONG => reply(&session.list_among(&decode::<Vec<String>>(json)?)?),
             operation::LIST_AROUND => reply(&session.list_around(&decode::<Vec<String>>(json)?)?),
+            operation::LIST_INSIDE => reply(&session.list_inside(&decode::<Vec<String>>(json)?)?),
             operation::LOOK_UP => reply(&session.look_up(&decode::<String>(json)?)?),
             operation::UNLISTED => reply(&session.unlisted()),
             operation::USERS_OF => reply(&session.users_of(&decode::<Vec<String>>(json)?)?),

@@ -51,6 +51,7 @@ pub mod operation {
     pub const LIST: &str = "list";
     pub const LIST_AMONG: &str = "list-among";
     pub const LIST_AROUND: &str = "list-around";
+    pub const LIST_INSIDE: &str = "list-inside";
     pub const LOOK_UP: &str = "look-up";
     pub const UNLISTED: &str = "unlisted";
     pub const USERS_OF: &str = "users-of";

@@ -41,6 +41,11 @@ pub(crate) fn nearest(resource_type: &str, api_version: &str) -> Option<(&'stati
         .or_else(|| versions(resource_type).last())
 }
 
+/// Whether any type lies below this one.
+pub(crate) fn has_children(resource_type: &str) -> bool {
+    TYPES.contains(&format!("\n{}/", resource_type.to_ascii_lowercase()))
+}
+
 /// A binary search of the text, which touches only a few pages of it.
 fn find_line(resource_type: &str) -> Option<&'static str> {
     let mut text = TYPES;

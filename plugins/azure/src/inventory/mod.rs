@@ -1,6 +1,7 @@
 //! Finding the resources in a scope.
 
 mod api_versions;
+mod inside;
 mod origin;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -9,6 +10,7 @@ use serde_json::Value;
 use trueup_sdk::{Error, ErrorKind, Listed, Origin, Result};
 
 use self::api_versions::{ApiVersions, OF_RESOURCE_MANAGER};
+pub(crate) use self::inside::list_inside;
 pub(crate) use self::origin::comes_with_parent;
 use crate::id::{GROUP_TYPE, Level, ResourceId, SUBSCRIPTION_TYPE, encode, is, parameter};
 use crate::transport::Client;

@@ -13,6 +13,7 @@ mod validation;
 mod web_app;
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 pub(crate) use client::{Client, random_guid, retry_after};
@@ -41,6 +42,7 @@ pub(crate) struct Arm {
     wait_for: Duration,
     registers_providers: bool,
     has_written: AtomicBool,
+    unlisted: Mutex<Vec<String>>,
 }
 
 impl Arm {
@@ -50,6 +52,7 @@ impl Arm {
             wait_for: target.wait_for,
             registers_providers: target.flag(REGISTER_PROVIDERS) == Some(true),
             has_written: AtomicBool::new(false),
+            unlisted: Mutex::default(),
         })
     }
 
@@ -152,6 +155,16 @@ impl Session for Arm {
 
     fn list(&self, scope: Option<&str>) -> Result<Vec<Listed>> {
         inventory::list(&self.client, scope)
+    }
+
+    fn list_inside(&self, uris: &[String]) -> Result<Vec<Listed>> {
+        let (found, unlisted) = inventory::list_inside(&self.client, uris)?;
+        self.unlisted.lock().unwrap_or_else(PoisonError::into_inner).extend(unlisted);
+        Ok(found)
+    }
+
+    fn unlisted(&self) -> Vec<String> {
+        self.unlisted.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     fn list_around(&self, scopes: &[String]) -> Result<Vec<Listed>> {

@@ -12,6 +12,16 @@ impl Client {
         self.pages(self.get(url)?)
     }
 
+    /// The same, with none if this resource cannot have such things.
+    pub(crate) fn list_if_supported(&self, url: &str) -> Result<Vec<Value>> {
+        let reply = self.get(url)?;
+        let codes = ["FeatureNotSupportedForAccount", "ResourceTypeNotSupported"];
+        if !reply.is_success() && codes.iter().any(|code| Refusal::of(&reply).has(code)) {
+            return Ok(Vec::new());
+        }
+        self.pages(reply)
+    }
+
     /// The same, but it is an error if what would hold them does not exist.
     pub(crate) fn list_scope(&self, url: &str) -> Result<Vec<Value>> {
         let reply = self.get(url)?;

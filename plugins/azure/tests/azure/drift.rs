@@ -115,3 +115,20 @@ fn a_plan_says_who_made_the_last_change() {
     let remark = first(&plan)["remarks"][0].as_str().unwrap();
     assert!(remark.starts_with("last changed by admin@example.com at 2"), "{remark}");
 }
+
+#[test]
+fn remove_sends_the_default_by_either_method_and_touches_nothing_else() {
+    for method in ["PUT", "PATCH"] {
+        let lab = lab();
+        put(
+            &lab,
+            ACCOUNT,
+            &account(json!({"allowBlobPublicAccess": true, "minimumTlsVersion": "TLS1_2"})),
+        );
+        let remove = ["/properties/allowBlobPublicAccess"];
+        lab.converge(&manifest([json!({"uri": uri(ACCOUNT), "method": method, "remove": remove})]));
+        let properties = &stored(&lab, ACCOUNT)["properties"];
+        assert_eq!(properties["allowBlobPublicAccess"], false);
+        assert_eq!(properties["minimumTlsVersion"], "TLS1_2");
+    }
+}

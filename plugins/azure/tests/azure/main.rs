@@ -1,5 +1,6 @@
 //! The Azure plugin against its simulator, and against small scripted servers.
 
+mod children;
 mod conformance;
 mod drift;
 mod errors;

@@ -76,7 +76,7 @@ fn an_inline_list_beside_a_child_of_its_own_is_a_mistake() {
     };
     let (site, cluster) = ("Web/sites/shop", "ContainerService/managedClusters/c");
     for (outer, properties, child, path) in [
-        (NETWORK, json!({"subnets": []}), "/SUBNETS/a", "/properties/subnets"),
+        (NETWORK, json!({"subnets": [{"name": "b"}]}), "/SUBNETS/a", "/properties/subnets"),
         (NETWORK, json!({"alwaysOn": false}), "", "/properties/alwaysOn"),
         (
             cluster,
@@ -85,7 +85,12 @@ fn an_inline_list_beside_a_child_of_its_own_is_a_mistake() {
             "agentPoolProfiles",
         ),
         (site, json!({"siteConfig": {"alwaysOn": true}}), "/config/web", "siteConfig/alwaysOn"),
-        (site, json!({"siteConfig": {"appSettings": []}}), "/config/appsettings", "appSettings"),
+        (
+            site,
+            json!({"siteConfig": {"appSettings": [{"name": "a"}]}}),
+            "/config/appsettings",
+            "appSettings",
+        ),
     ] {
         let mistakes = beside(outer, properties, child);
         assert!(mistakes.contains(path), "{path}: {mistakes}");

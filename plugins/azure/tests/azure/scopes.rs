@@ -27,11 +27,11 @@ fn short_names() -> String {
 fn short_uris_and_kinds_take_the_targets_subscription_and_group() {
     let other = SUBSCRIPTION.replace('0', "1");
     let lab = lab_in(&other);
-    lab.converge(&short_names());
+    let undo = lab.apply_with_undo(&short_names());
     for path in ["", WIDGET, "Network/networkSecurityGroups/guard"] {
         assert!(lab.sim.store()[id(path).replace(SUBSCRIPTION, &other).to_lowercase()].is_object());
     }
-    lab.remove(&short_names());
+    lab.converge(&undo);
     assert_eq!(lab.sim.store(), json!({}));
 }
 

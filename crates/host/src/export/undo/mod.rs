@@ -48,7 +48,8 @@ impl Undo {
         }
 
         let deleted = run.entries.iter().filter(|entry| entry.resource.is_absent);
-        let deleted = deleted.map(|it| (it.origin, loose_path(&it.resource.uri))).collect();
+        let deleted =
+            deleted.map(|it| (it.origin, loose_path(&it.resource.location.uri))).collect();
         let reversed = run.read_each_afresh(&writes, |entry, reading| {
             let device = &devices[run.entries[entry].target];
             reversal::reverse(run, (entry, &planned.steps[entry]), reading?, device, &deleted)

@@ -58,4 +58,11 @@ pub enum Answer {
     NotUpdatable(String),
     /// The live value hides what would decide it, for this reason.
     NotCompared(String),
+    /// The service decides the value, or keeps it where it was not read.
+    Ignored {
+        /// The reason.
+        why: String,
+        /// Whether a write holds the wanted value. If not, it holds the live one.
+        is_sent: bool,
+    },
 }

@@ -75,11 +75,11 @@ rules:
     path: /properties/databases
     list: set
     why: Azure returns a failover group's databases in any order.
-  - resource: "**/Microsoft.Sql/**"
+  - resource: &sql ["**/Microsoft.Sql/**", "**/Microsoft.DBfor*/**", "**/Microsoft.Synapse/**"]
     path: [/properties/disabledAlerts, /properties/emailAddresses]
     list: set
     why: Azure returns this list in any order.
-  - resource: "**/Microsoft.Sql/**"
+  - resource: *sql
     path: ['/properties/disabledAlerts[""]', '/properties/emailAddresses[""]']
     read_only: true
     why: Azure returns an empty list with one empty entry.
@@ -148,8 +148,8 @@ rules:
       - /properties/defaultMessageTimeToLive
       - /properties/autoDeleteOnIdle
       - /properties/duplicateDetectionHistoryTimeWindow
-    comparison: [duration, timespan]
-    why: Azure returns a duration in its shortest form.
+    comparison: [duration, timespan, fixed-duration]
+    why: Azure returns a duration in its shortest form, and counts years and months in days.
   - resource: "**/Microsoft.ServiceBus/namespaces/*"
     when: {/sku/name: [Basic, Standard]}
     path: /sku/capacity
@@ -161,3 +161,37 @@ rules:
     path: /properties/kafkaEnabled
     comparison: ignore
     why: Above the Basic tier, Azure enables Kafka unasked and never disables it.
+  - resource: "**/Microsoft.EventHub/namespaces/*"
+    path: /sku
+    comparison: auto-grown
+    why: With auto-inflate, Azure raises the capacity.
+  - resource: "**/Microsoft.ServiceBus/**/rules/*"
+    path: "**/requiresPreprocessing"
+    default: false
+    why: It is left out of the reply unless it is on.
+
+  - resource: "**/Microsoft.DocumentDB/databaseAccounts/*/*/**"
+    path: /properties/options
+    write_only: false
+    why: Throughput is read from the `throughputSettings` child.
+  - resource: "**/Microsoft.DocumentDB/databaseAccounts/*/*/**"
+    path: [/properties/options/throughput, /properties/options/autoscaleSettings/maxThroughput]
+    write_only: false
+    comparison: [number-or-text, throughput]
+    why: Throughput is read from the `throughputSettings` child.
+  - resource: "**/Microsoft.DBfor*/**"
+    path: [/properties/storage/storageSizeGB, /properties/storageProfile/storageMB]
+    comparison: [number-or-text, auto-grown]
+    why: With auto-grow, Azure enlarges the storage.
+  - resource: "**/Microsoft.DBforMySQL/**"
+    path: [/properties/charset, /properties/collation]
+    comparison: mysql-charset
+    why: MySQL 8 returns utf8 as utf8mb3.
+  - resource: "**/Microsoft.Sql/managedInstances/*/startStopSchedules/*"
+    path: ["/properties/scheduleList[*]/startTime", "/properties/scheduleList[*]/stopTime"]
+    comparison: time-of-day
+    why: Azure returns a time on the 24-hour clock.
+  - resource: "**/Microsoft.Synapse/workspaces/*/bigDataPools/*"
+    path: /properties/nodeCount
+    comparison: [number-or-text, autoscaled]
+    why: While the autoscaler is on, it sets the count.

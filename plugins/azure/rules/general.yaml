@@ -17,7 +17,7 @@ rules:
     read_only: true
     why: Azure sets this field itself.
   - path: [/location, "**/locationName"]
-    comparison: location
+    comparison: [location, region]
     why: Azure may return a region's display name.
   - path: /location
     updatable: false
@@ -28,9 +28,43 @@ rules:
   - path: [/tags, /sku, /plan, /identity]
     sent_whole: true
     why: A PATCH replaces this object whole.
-  - path: "**/createMode"
+  - path:
+      - "**/createMode"
+      - "**/restoreParameters"
+      - "**/restorePointInTime"
+      - "**/restoreTimestamp*"
+      - "**/pointInTimeUTC"
+      - "**/toUpdate"
+      - "**/useExistingSnapshot"
+      - /properties/restore
+      - /properties/sourceServer*Id
+      - /properties/sourceDatabase*Id
+      - /properties/skip*Validation
     write_only: true
-    why: It tells Azure how to create the resource, and is not kept.
+    why: It tells Azure how to create or update the resource, and is not kept.
+  - path:
+      - /properties/created
+      - /properties/createdAt
+      - /properties/createdOn
+      - /properties/createdDate
+      - /properties/createdTime
+      - /properties/creationDate
+      - /properties/creationTime
+      - /properties/changedTime
+      - /properties/updated
+      - /properties/updatedAt
+      - /properties/updatedOn
+      - /properties/lastModified
+      - /properties/lastModifiedAt
+      - /properties/lastModifiedDate
+      - /properties/lastModifiedTime
+      - /properties/lastModifiedUtc
+      - /properties/lastUpdatedTime
+    comparison: ignore
+    why: Azure stamps each write with its own time.
+  - path: ["**/disable*", "**/*CaseSensitive"]
+    default: false
+    why: A reply may leave out a switch that changes the usual behaviour, unless it is on.
 
   # Identities
   - path: [/identity/principalId, /identity/tenantId, "**/userAssignedIdentities/*/*"]
@@ -66,6 +100,22 @@ rules:
       - "**/operator"
       - "**/frequency"
       - "**/vmSize"
+      - "**/*severity"
+      - "**/*language"
+      - "**/*locale"
+      - "**/*charset"
+      - "**/*collation"
+      - "**/*algorithm"
+      - "**/*strategy"
+      - "**/*edition"
+      - "**/*kind"
+      - "**/*aggregation"
+      - "**/*timeUnit"
+      - "**/*dayOfWeek"
+      - "**/*visibility"
+      - "**/*redundancy"
+      - "**/*ResourceGroup"
+      - "**/*ResourceGroupName"
     comparison: [number-or-text, boolean-or-text, id, timestamp, word]
     why: Azure returns the members of an enum in its own case.
   - path: ["**/*location", "**/*locations", "**/*region", "**/*regions"]
@@ -78,8 +128,20 @@ rules:
     comparison: insensitive
     why: Resource types are named without regard to case.
   - path: "**/*version"
-    comparison: [text, id, word]
-    why: A version is text, so 1.10 is not 1.1.
+    comparison: [text, id, word, major-version]
+    why: A version is text, so 1.10 is not 1.1. Azure may return 6 as 6.0.
+  - path: ["**/*url", "**/*uri", "**/*endpoint", "**/*webhook"]
+    comparison: [number-or-text, boolean-or-text, id, url]
+    why: Azure may return a web address in its standard form, with a slash after the host.
+  - path: ["**/*fqdn", "**/*fqdns", "**/*domainName", "**/domains", "**/*hostName"]
+    comparison: [text, boolean-or-text, id, domain]
+    why: A name in the DNS has no case, and may be returned with its final dot.
+  - path: ["**/*thumbprint", "**/*emailAddress"]
+    comparison: [boolean-or-text, insensitive]
+    why: Its case has no meaning.
+  - path: ["**/privateIPAddress", "**/sha256Checksum"]
+    comparison: [text, address, chosen-if-empty]
+    why: Given none, Azure fills it in.
   - path: ["**/ipRules[*]/value", "**/ipAddressOrRange", "**/ipMask", "**/ipv6Address"]
     comparison: address
     why: Azure may shorten an address, and give a single host its prefix length.
@@ -116,6 +178,14 @@ rules:
       - "**/destinationAddresses"
       - "**/backendAddresses"
       - "**/emailAddresses"
+      - "**/*GroupReferences"
+      - "**/*recipients"
+      - "**/*categories"
+      - "**/*EventTypes"
+      - "**/daysOfTheWeek"
+      - "**/daysOfWeek"
+      - "**/weekDays"
+      - "**/domains"
     list: set
     why: Azure returns this list in any order.
   - path:
@@ -155,11 +225,18 @@ rules:
       - "**/pfxBlob"
       - "**/pfxData"
       - /properties/base64Value
-      - "**/secureValue"
       - "**/customData"
       - "**/*authenticationKey"
       - "**/*managementKey"
       - "**/bitLockerKey"
+      - "**/*adminKey"
+      - "**/*authKey"
+      - "**/*licenseKey"
+      - "**/*masterKey"
+      - "**/*subscriptionKey"
+      - "**/*KeyCode"
+      - "**/*sasUri"
+      - "**/*sasUrl"
       - "**/secrets[*]/value"
       - "**/*password/value"
       - "**/*secret/value"
@@ -172,6 +249,10 @@ rules:
     write_only: true
     comparison: text
     why: Azure does not return secrets. An object of such a name holds settings.
+  - path: "**/secureValue"
+    secret: scalar
+    comparison: [text, secure-value]
+    why: Azure does not return a secure value, but does return the plain one that it replaces.
   - path: "**/protectedSettings"
     secret: compared
     write_only: true

@@ -83,3 +83,62 @@ rules:
     read_only: false
     comparison: ignore
     why: An update must carry the live eTag in its body.
+
+  - resource: "**/Microsoft.Authorization/policy*/**"
+    path:
+      - /properties/metadata/createdBy
+      - /properties/metadata/createdOn
+      - /properties/metadata/updatedBy
+      - /properties/metadata/updatedOn
+    read_only: true
+    why: Azure stamps each write with its author and time.
+  - resource:
+      - "**/Microsoft.Authorization/policyDefinitions/**"
+      - "**/Microsoft.Resources/templateSpecs/*/versions/*"
+      - "**/Microsoft.Solutions/applicationDefinitions/*"
+    path:
+      - /properties/policyRule/**
+      - /properties/mainTemplate/**
+      - /properties/createUiDefinition/**
+      - /properties/uiFormDefinition/**
+    unmentioned: remove-from-mentioned
+    why: It is one document, so what is left out of it is removed.
+  - resource: "**/Microsoft.PolicyInsights/**"
+    path: /properties/policyDefinitionReferenceId
+    comparison: insensitive
+    why: Azure returns it in lower case.
+  - resource: "**/Microsoft.Solutions/applicationDefinitions/*"
+    path: /properties/packageFileUri
+    write_only: true
+    why: Azure unpacks the file, and does not keep its address.
+  - resource: "**/Microsoft.Automation/automationAccounts/*/configurations/*"
+    path: /properties/source
+    write_only: true
+    why: The script is served by the configuration's `content`, which is not read.
+
+  - resource: "**/Microsoft.RecoveryServices/vaults/*/backupPolicies/*"
+    path: /properties/protectedItemsCount
+    read_only: true
+    why: Azure counts the items that use the policy.
+  - resource: "**/Microsoft.RecoveryServices/vaults/*/backupPolicies/*"
+    path: /properties/makePolicyConsistent
+    write_only: true
+    why: It tells Azure how to update the policy, and is not kept.
+  - resource: "**/Microsoft.RecoveryServices/vaults/*/replicationPolicies/*"
+    path: /properties/providerSpecificInput
+    read_from: providerSpecificDetails
+    write_only: false
+    why: The reply has these settings under another name.
+  - resource: "**/Microsoft.RecoveryServices/vaults/*/replicationPolicies/*"
+    path: /properties/providerSpecificInput/*
+    write_only: true
+    comparison: [number-or-text, insensitive, switch]
+    why: The reply has most of these settings, and says Enabled for Enable.
+  - resource: "**/Microsoft.RecoveryServices/vaults/*/replicationPolicies/*"
+    path: /properties/providerSpecificInput/recoveryPointHistoryDuration
+    read_from: recoveryPointHistoryDurationInHours
+    why: The reply adds the unit to its name.
+  - resource: "**/Microsoft.RecoveryServices/vaults/*/replicationRecoveryPlans/*"
+    path: /properties/groups
+    unmanaged: [{groupType: Shutdown}, {groupType: Failover}]
+    why: Azure starts each plan with these two groups.

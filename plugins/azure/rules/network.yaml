@@ -92,3 +92,28 @@ rules:
       - /properties/*Connections[*]/properties/groupIds
     updatable: false
     why: It is fixed when the private endpoint is created.
+
+  - resource: "**/Microsoft.Network/networkInterfaces/*"
+    path: /properties/ipConfigurations[*]/properties/primary
+    comparison: [boolean-or-text, one-primary]
+    why: An interface always has one primary configuration.
+  - resource: "**/Microsoft.Network/dnsZones/*/*/*"
+    path: [/properties/targetResource, /properties/ARecords, /properties/AAAARecords, /properties/CNAMERecord]
+    comparison: one-source
+    why: A record set is an alias or has records, never both.
+  - resource: "**/Microsoft.Network/firewallPolicies/*"
+    path: /properties/dnsSettings/enableProxy
+    default: false
+    why: The proxy is off unless the reply says otherwise.
+  - resource: "**/Microsoft.Network/virtualNetworkGateways/*"
+    path: /properties/vpnClientConfiguration/vpnAuthenticationTypes
+    comparison: [insensitive, chosen-if-empty]
+    why: Given none, Azure works them out from the other settings.
+  - resource: "**/Microsoft.Network/networkManagers/*/ipamPools/*/staticCidrs/*"
+    path: /properties/numberOfIPAddressesToAllocate
+    comparison: [text, chosen-if-zero]
+    why: Given zero, Azure counts the addresses in the prefixes.
+  - resource: "**/Microsoft.Network/networkSecurityPerimeters/*/loggingConfigurations/*"
+    path: /properties/version
+    comparison: ignore
+    why: Azure counts the writes.

@@ -123,3 +123,22 @@ rules:
     comparison: ignore
     write_only: true
     why: It says how the policy is sent. Azure always returns XML.
+  - resource: "**/Microsoft.ApiManagement/service/**/namedValues/*"
+    when: {/properties/secret: true}
+    path: /properties/value
+    secret: compared
+    write_only: true
+    why: A secret named value is returned without its value.
+  - resource: "**/Microsoft.ApiManagement/service/**/subscriptions/*"
+    path: /properties/scope
+    comparison: service-scope
+    why: Azure puts the service's id before a scope.
+
+  - resource: "**/Microsoft.Web/serverfarms/*"
+    path: [/sku/size, /sku/family]
+    comparison: [insensitive, follows-name]
+    why: A plan's size and family follow from its SKU's name.
+  - resource: "**/Microsoft.Web/sites/**/config/appsettings"
+    path: /properties/*
+    comparison: [text, boolean-or-text]
+    why: An app setting is free text, whatever its name.

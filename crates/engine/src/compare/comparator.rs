@@ -29,7 +29,12 @@ impl Walk<'_> {
             _ if have.is_some_and(|have| self.holds_what_remove_names(have, at)) => {
                 self.by_default(want, have, at)?
             }
-            Answer::Same | Answer::NotUpdatable(_) | Answer::NotCompared(_) if self.is_creating => {
+            Answer::Same
+            | Answer::NotUpdatable(_)
+            | Answer::NotCompared(_)
+            | Answer::Ignored { .. }
+                if self.is_creating =>
+            {
                 self.by_default(want, have, at)?;
             }
             Answer::Same => {
@@ -41,6 +46,10 @@ impl Walk<'_> {
             }
             Answer::NotCompared(why) => {
                 self.skip_secret(want, have, Some(&why.into()), at);
+            }
+            Answer::Ignored { why, is_sent } => {
+                let outcome = if is_sent { Outcome::AsWritten } else { Outcome::Live };
+                self.skip(want, outcome, "ignored", Some(&why.into()), at);
             }
             Answer::NotUpdatable(why) => {
                 self.stop_trial()?;

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from . import _native, _spec
+from . import _azcollection, _native, _patterns, _spec
 from ._errors import InvalidError
 from ._json import dumps
 from ._report import Change
@@ -39,13 +39,19 @@ def map_and_compare(
     - `disposition`: where it goes in the body, or `False` for nowhere. By default, its own name.
     - `comparison`: the name of a built-in comparison, or a `Comparator`.
     - `updatable`: `False` makes a difference a warning.
+    - `pattern`: a resource id with `{parts}`, which a name is put into, or `camelize`.
+
+    A spec from `azure.azcollection` is taken as it is.
 
     A parameter that is `None` is not managed. `old` is `None` or empty for a resource that does
     not exist, and is not modified.
     """
-    params = _spec.with_defaults(spec, params)
+    params = _patterns.expanded(spec, _spec.with_defaults(spec, params), old or {})
+    rules = []
+    if _azcollection.is_its_spec(spec):
+        spec, rules = _azcollection.translated(spec, params, old or {}), _azcollection.rules(params)
     kind = _spec.Kind(spec, params)
-    fields = dumps({"fields": kind.fields})
+    fields = dumps({"fields": kind.fields, "rules": rules})
     try:
         merged = _native.map_and_compare(fields, dumps(params), dumps(old), kind.comparators)
     except InvalidError:

@@ -9,6 +9,8 @@ from ._json import dumps
 
 Spec = Mapping[str, Mapping[str, Any]]
 
+CAMELIZE = "camelize"
+
 # These are about how a module gets its parameters.
 _ANSIBLES_OWN = {
     "apply_defaults",
@@ -17,6 +19,8 @@ _ANSIBLES_OWN = {
     "deprecated_aliases",
     "fallback",
     "mutually_exclusive",
+    "pattern",
+    "purgeIfNone",
     "removed_at_date",
     "removed_from_collection",
     "removed_in_version",
@@ -29,6 +33,10 @@ _ANSIBLES_OWN = {
 _CONVERTED = {"json": "str", "jsonarg": "str", "bytes": "int", "bits": "int"}
 
 
+def camelized(word: str) -> str:
+    return "".join(part[:1].upper() + part[1:] for part in word.split("_"))
+
+
 def with_defaults(spec: Spec, params: object) -> Any:  # noqa: ANN401 - any JSON value
     """As in Ansible, a default stands in for a missing parameter, but not for `None`."""
     if isinstance(params, list | tuple):
@@ -37,10 +45,10 @@ def with_defaults(spec: Spec, params: object) -> Any:  # noqa: ANN401 - any JSON
         return params
     filled = dict(params)
     for name, option in spec.items():
-        given = [it for it in _names(name, option) if it in params]
+        given = [it for it in names(name, option) if it in params]
         if not given and option.get("default") is not None:
             filled[name], given = option["default"], [name]
-        filled |= {it: with_defaults(_suboptions(option), filled[it]) for it in given}
+        filled |= {it: with_defaults(suboptions(option), filled[it]) for it in given}
     return filled
 
 
@@ -50,11 +58,11 @@ def secrets(spec: Spec, params: object, is_secret: bool = False) -> Iterator[str
         for element in params:
             yield from secrets(spec, element, is_secret)
     elif isinstance(params, Mapping):
-        options = {it: option for name, option in spec.items() for it in _names(name, option)}
+        options = {it: option for name, option in spec.items() for it in names(name, option)}
         for name, value in params.items():
             option = options.get(name, {})
             hides = is_secret or bool(option.get("no_log") or option.get("secret"))
-            yield from secrets(_suboptions(option), value, hides)
+            yield from secrets(suboptions(option), value, hides)
     elif is_secret and isinstance(params, str) and params:
         yield params
 
@@ -83,7 +91,7 @@ class Kind:
         for key in keys.keys() & {"type", "elements"}:
             keys[key] = "raw" if callable(keys[key]) else _CONVERTED.get(keys[key], keys[key])
         # Matched by position, an element would inherit the settings of the one that it replaces.
-        inner = _suboptions(option)
+        inner = suboptions(option)
         name_at = _place("name", inner["name"]) if "name" in inner else None
         if name_at and keys.get("type") == "list" and "key" not in keys:
             keys = {"key": "/".join(filter(None, name_at)), "list": "ordered"} | keys
@@ -91,6 +99,10 @@ class Kind:
             keys[key] = self._fields(keys[key], {})
         if "choices" in keys and not isinstance(keys["choices"], Mapping):
             keys["choices"] = [choice for choice in keys["choices"] if choice is not None]
+            if option.get("pattern") == CAMELIZE:
+                keys["choices"] = {it: camelized(str(it)) for it in keys["choices"]}
+        if option.get("pattern"):
+            keys.setdefault("comparison", "insensitive")
         if keys.get("disposition") is False:
             keys["disposition"] = []
         return keys
@@ -147,10 +159,10 @@ def _place(name: str, option: Mapping[str, Any]) -> tuple[str, str] | None:
     return holder.strip("/"), name if last in ("", "*") else last
 
 
-def _names(name: str, option: Mapping[str, Any]) -> list[str]:
+def names(name: str, option: Mapping[str, Any]) -> list[str]:
     aliases = option.get("aliases") or []
     return [name, *([aliases] if isinstance(aliases, str) else aliases)]
 
 
-def _suboptions(option: Mapping[str, Any]) -> Spec:
+def suboptions(option: Mapping[str, Any]) -> Spec:
     return option.get("options") or option.get("fields") or {}

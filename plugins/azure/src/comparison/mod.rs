@@ -1,46 +1,69 @@
 //! The rule files, and the comparisons that they name because data cannot express them.
 
 mod connection_string;
+mod elsewhere;
+mod exclusive;
 mod fields;
+mod owned;
 mod policy;
 mod sku;
 mod spelling;
 
+pub(crate) use exclusive::drop_contradicted;
 use trueup_sdk::{Answer, Description, Error, Field, Result};
 
 type Normaliser = fn(&str) -> Option<String>;
 type Comparator = fn(&Field) -> Answer;
 
 /// `general.yaml` holds for every type. The others are the curated layer.
-const RULE_FILES: [(&str, &str); 6] = [
+const RULE_FILES: [(&str, &str); 8] = [
     ("general.yaml", include_str!("../../rules/general.yaml")),
     ("compute.yaml", include_str!("../../rules/compute.yaml")),
     ("data.yaml", include_str!("../../rules/data.yaml")),
+    ("integration.yaml", include_str!("../../rules/integration.yaml")),
     ("management.yaml", include_str!("../../rules/management.yaml")),
     ("network.yaml", include_str!("../../rules/network.yaml")),
+    ("services.yaml", include_str!("../../rules/services.yaml")),
     ("web.yaml", include_str!("../../rules/web.yaml")),
 ];
 
-const NORMALISERS: [(&str, Normaliser); 5] = [
+const NORMALISERS: [(&str, Normaliser); 13] = [
+    ("domain", spelling::domain),
+    ("fixed-duration", spelling::fixed_duration),
     ("id", spelling::id),
+    ("major-version", spelling::major_version),
+    ("mysql-charset", spelling::mysql_charset),
     ("region", spelling::region),
     ("role-id", spelling::role_id),
+    ("service-scope", spelling::service_scope),
+    ("switch", spelling::switch),
+    ("time-of-day", spelling::time_of_day),
     ("timespan", spelling::timespan),
+    ("url", spelling::url),
     ("word", spelling::word),
 ];
 
-const COMPARATORS: [(&str, Comparator); 11] = [
+const COMPARATORS: [(&str, Comparator); 20] = [
+    ("auto-grown", owned::auto_grown),
+    ("autoscaled", owned::autoscaled),
+    ("base-url", elsewhere::base_url),
     ("chosen-if-empty", fields::chosen_if_empty),
+    ("chosen-if-zero", fields::chosen_if_zero),
     ("database-sku", sku::of_database),
+    ("follows-name", owned::follows_name),
     ("identity-type", fields::identity_type),
     ("masked-parts", connection_string::compare_visible_parts),
     ("one-form", fields::one_form),
+    ("one-primary", owned::one_primary),
+    ("one-source", fields::one_source),
     ("partitioned-size", fields::partitioned_size),
     ("plan-sku", sku::of_plan),
     ("raw-xml", policy::compare_raw),
+    ("secure-value", elsewhere::secure_value),
     ("site-kind", sku::kind_of_site),
     ("storage-kind", sku::kind_of_storage),
     ("storage-sku", sku::of_storage),
+    ("throughput", elsewhere::throughput),
 ];
 
 pub(crate) fn describe(description: &mut Description) {

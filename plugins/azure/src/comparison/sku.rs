@@ -3,6 +3,9 @@
 use serde_json::Value;
 use trueup_sdk::{Answer, Field};
 
+use super::exclusive::is_pooled;
+use super::fields::is_empty;
+
 pub(super) fn of_storage(field: &Field) -> Answer {
     let class = |sku: &Value| {
         let name = folded(sku);
@@ -37,6 +40,12 @@ pub(super) fn of_plan(field: &Field) -> Answer {
 /// `S2` is returned as `Standard`, and `GP_Gen5_4` as `GP_Gen5` with a capacity of 4.
 pub(super) fn of_database(field: &Field) -> Answer {
     let name = folded(&field.wanted()["name"]);
+    let stays_in_pool = is_pooled(&folded(&field.live()["name"]))
+        && !is_empty(&field.want["properties"]["elasticPoolId"]);
+    if stays_in_pool && !name.is_empty() && !is_pooled(&name) {
+        let why = "A database in a pool has the pool's SKU. To leave it, drop `elasticPoolId`.";
+        return Answer::NotUpdatable(why.into());
+    }
     if name != folded(&field.have["properties"]["currentServiceObjectiveName"]) {
         let leaves_cores_open =
             name.rsplit_once('_').is_some_and(|(_, last)| last.parse::<u32>().is_err());

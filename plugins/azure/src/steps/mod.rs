@@ -8,9 +8,9 @@ mod tags;
 use serde_json::{Value, json};
 use trueup_sdk::{Action, Change, Error, Notice, Request, Result, Steps};
 
-use crate::contents;
 use crate::facts::schema;
 use crate::id::{ResourceId, ResourceUri, is};
+use crate::{comparison, contents};
 
 /// The option that lets an update go ahead without the secrets that Azure hides.
 pub(crate) const ALLOW_SECRET_LOSS: &str = "allow_secret_loss";
@@ -50,6 +50,7 @@ pub(crate) fn plan(change: &Change) -> Result<Steps> {
     let mut steps = Steps::default();
     steps.references = references::find(&uri.id, referrer);
     if change.action == Action::Update {
+        steps.notices.extend(comparison::drop_contradicted(&uri.id, change, &mut request.body));
         steps.notices.extend(guard_secrets(&uri, change, &mut request)?);
         steps.notices.extend(ignored_patch(&uri.id, &request));
     }

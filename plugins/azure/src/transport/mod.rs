@@ -7,6 +7,7 @@ mod pace;
 mod pages;
 mod refusal;
 mod state;
+mod throughput;
 mod web_app;
 
 use std::time::Duration;
@@ -101,6 +102,7 @@ impl Session for Arm {
         if uri.id.is_any_of(&WEB_APP_TYPES) {
             web_app::complete(&self.client, &uri, read, body)?;
         }
+        live.notices.extend(throughput::complete(&self.client, &uri, &read.mentions, body)?);
         if read.is_absent {
             children::add_contents(&self.client, &uri, &mut live)?;
         }

@@ -125,3 +125,28 @@ fn a_machine_is_read_with_its_user_data_if_that_is_mentioned() {
         assert_eq!(mock.take_seen()[0].url, uri(MACHINE) + query);
     }
 }
+
+#[test]
+fn throughput_is_read_from_its_child() {
+    const DATABASE: &str = "DocumentDB/databaseAccounts/one/sqlDatabases/shop";
+    let settings = |resource| reply(200, json!({"properties": {"resource": resource}}));
+    let fixed = json!({"throughput": 400});
+    let scaled = json!({"autoscaleSettings": {"maxThroughput": 4000}});
+    let scaled_down = json!({"throughput": 400, "autoscaleSettings": {"maxThroughput": 4000}});
+    for (options, child, action) in [
+        (&fixed, settings(&fixed), "none"),
+        (&json!({"throughput": 500}), settings(&fixed), "update"),
+        (&scaled, settings(&scaled_down), "none"),
+        (&scaled, settings(&fixed), "update"),
+        (&fixed, settings(&scaled_down), "update"),
+        (&fixed, reply(404, json!({})), "none"),
+        (&fixed, reply(403, json!({})), "error"),
+    ] {
+        let is_shared = child["status"] == 404;
+        let mock = Mock::replying(vec![reply(200, located(json!({}))), child]);
+        let plan = mock.lab::<Azure>().plan(&want(DATABASE, located(json!({"options": options}))));
+        assert_eq!(first(&plan)["action"], action, "{plan:#}");
+        assert_eq!(plan.to_string().contains("no-throughput"), is_shared);
+        assert_eq!(mock.take_seen()[1].url, uri(&format!("{DATABASE}/throughputSettings/default")));
+    }
+}

@@ -1,0 +1,57 @@
+//! Live fields that contradict a changed one in another part of the body.
+
+use serde_json::Value;
+use trueup_sdk::{Change, Notice};
+
+use crate::id::{ResourceId, is};
+
+const POOL_FIELDS: [&str; 2] = ["/properties/elasticPoolId", "/properties/elasticPoolName"];
+const SIZE_FIELDS: [&str; 4] = [
+    "/sku",
+    "/properties/edition",
+    "/properties/requestedServiceObjectiveId",
+    "/properties/requestedServiceObjectiveName",
+];
+
+/// Takes them out of an update's body, and says so where that changes the resource.
+pub(crate) fn drop_contradicted(
+    id: &ResourceId<'_>,
+    change: &Change,
+    body: &mut Value,
+) -> Option<Notice> {
+    let is_changed = |field: &str| {
+        let starts = |path: &String| path.get(..field.len()).is_some_and(|it| is(it, field));
+        change.paths.iter().any(starts)
+    };
+    if id.is_any_of(&["Microsoft.Web/connections"]) && is_changed("/properties/parameterValues") {
+        take(body, "/properties/nonSecretParameterValues");
+    }
+    if !id.is_any_of(&["Microsoft.Sql/servers/databases"]) {
+        return None;
+    }
+    let text =
+        |field: &str| body.pointer(field).and_then(Value::as_str).filter(|it| !it.is_empty());
+    let joins_a_pool = POOL_FIELDS.iter().any(|field| is_changed(field) && text(field).is_some());
+    let gets_own_size = is_changed("/sku") && text("/sku/name").is_some_and(|it| !is_pooled(it));
+    let (fields, message): (&[&str], _) = if joins_a_pool {
+        (&SIZE_FIELDS, "the database takes the pool's size in place of its own")
+    } else if gets_own_size {
+        (&POOL_FIELDS, "a SKU of its own takes the database out of its elastic pool")
+    } else {
+        return None;
+    };
+    let mut has_dropped = false;
+    for field in fields.iter().filter(|field| !joins_a_pool || !is_changed(field)) {
+        has_dropped |= take(body, field).is_some_and(|value| !value.is_null() && value != "");
+    }
+    has_dropped.then(|| Notice::new("field-cleared", message))
+}
+
+pub(super) fn is_pooled(sku_name: &str) -> bool {
+    is(sku_name, "ElasticPool")
+}
+
+fn take(body: &mut Value, path: &str) -> Option<Value> {
+    let (holder, name) = path.rsplit_once('/')?;
+    body.pointer_mut(holder)?.as_object_mut()?.shift_remove(name)
+}

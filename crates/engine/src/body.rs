@@ -150,7 +150,10 @@ impl Builder<'_> {
                 _ => {}
             }
             let partner = self.marks.partner(value);
-            let spelling = partner.and_then(|it| live_names.get(&it.index())).unwrap_or(&name);
+            // A partner that `read_from` found has another name altogether.
+            let live_name = partner.and_then(|it| live_names.get(&it.index()));
+            let spelling = live_name.filter(|it| it.to_lowercase() == name.to_lowercase());
+            let spelling = spelling.unwrap_or(&name);
             let outer = self.hint;
             if self.secrets.is_some() {
                 self.hint = outer.of_member(name, &[Some(want), have]);

@@ -184,3 +184,23 @@ rules:
     path: /properties/clusterProfile/version
     comparison: [text, chosen-if-empty]
     why: Given no version, Azure chooses its default one.
+  - resource: "**/Microsoft.Compute/diskEncryptionSets/*"
+    path: /properties/federatedClientId
+    unset: ["", None]
+    why: The word None clears it.
+  - resource: ["**/Microsoft.Compute/**", "**/Microsoft.ContainerService/**"]
+    path:
+      - "**/encryptionAtHost"
+      - "**/hibernationEnabled"
+      - "**/ultraSSDEnabled"
+      - "**/enableEncryptionAtHost"
+      - "**/enableNodePublicIP"
+      - "**/enableUltraSSD"
+      - "**/enableFIPS"
+      - "**/enableAutoScaling"
+    default: false
+    why: This switch is off unless the reply says otherwise.
+  - resource: "**/Microsoft.App/**"
+    path: "**/resources/memory"
+    comparison: [text, gibibytes]
+    why: Azure returns an amount in its shortest form.

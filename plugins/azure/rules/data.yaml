@@ -195,3 +195,27 @@ rules:
     path: /properties/nodeCount
     comparison: [number-or-text, autoscaled]
     why: While the autoscaler is on, it sets the count.
+  - resource: "**/Microsoft.DocumentDB/databaseAccounts/*/*RoleDefinitions/*"
+    path: /properties/type
+    comparison: role-type
+    why: Azure may return a role's type as a number.
+  - resource: "**/Microsoft.Sql/managedInstances/*/serverTrustCertificates/*"
+    path: /properties/publicBlob
+    comparison: hex
+    why: Azure returns the digits without `0x`.
+  - resource: "**/Microsoft.NetApp/netAppAccounts/*/volumeGroups/*"
+    path: /properties/volumes[*]/name
+    comparison: own-name
+    why: Azure puts the account and the pool before a volume's name.
+  - resource: "**/Microsoft.HDInsight/clusters/*"
+    path: /properties/clusterVersion
+    comparison: [text, version-prefix]
+    why: Azure adds the build to the version.
+  - resource: "**/Microsoft.HDInsight/clusters/*"
+    path: /properties/clusterDefinition/configurations
+    write_only: true
+    why: They are served by the cluster's `configurations`, which is not read.
+  - resource: "**/Microsoft.HDInsight/clusters/*"
+    path: /properties/computeProfile/roles
+    unmanaged: {name: zookeepernode}
+    why: Azure gives each cluster its ZooKeeper nodes.

@@ -1,5 +1,5 @@
-# What holds for every Resource Manager type. No rule here names a resource, so generated facts
-# and the curated rules both win over it.
+# What holds for every Resource Manager type. Generated facts and the curated rules both win over
+# a rule that names no resource.
 format: 1
 rules:
   - path: "**"
@@ -42,26 +42,9 @@ rules:
       - /properties/skip*Validation
     write_only: true
     why: It tells Azure how to create or update the resource, and is not kept.
-  - path:
-      - /properties/created
-      - /properties/createdAt
-      - /properties/createdOn
-      - /properties/createdDate
-      - /properties/createdTime
-      - /properties/creationDate
-      - /properties/creationTime
-      - /properties/changedTime
-      - /properties/updated
-      - /properties/updatedAt
-      - /properties/updatedOn
-      - /properties/lastModified
-      - /properties/lastModifiedAt
-      - /properties/lastModifiedDate
-      - /properties/lastModifiedTime
-      - /properties/lastModifiedUtc
-      - /properties/lastUpdatedTime
-    comparison: ignore
-    why: Azure stamps each write with its own time.
+  - path: [/properties/name, /properties/location]
+    write_only: true
+    why: It repeats the resource's own name or location, and may not be returned.
   - path: ["**/disable*", "**/*CaseSensitive"]
     default: false
     why: A reply may leave out a switch that changes the usual behaviour, unless it is on.
@@ -99,7 +82,6 @@ rules:
       - "**/defaultAction"
       - "**/operator"
       - "**/frequency"
-      - "**/vmSize"
       - "**/*severity"
       - "**/*language"
       - "**/*locale"
@@ -114,9 +96,17 @@ rules:
       - "**/*dayOfWeek"
       - "**/*visibility"
       - "**/*redundancy"
+      - "**/*behavior"
+      - "**/*distribution"
+      - "**/*provider"
+      - "**/*family"
+      - "**/*size"
+      - "**/*transport"
+      - "**/*operation"
+      - "**/*timeZone"
       - "**/*ResourceGroup"
       - "**/*ResourceGroupName"
-    comparison: [number-or-text, boolean-or-text, id, timestamp, word]
+    comparison: [number-or-text, boolean-or-text, id, duration, timestamp, word]
     why: Azure returns the members of an enum in its own case.
   - path: ["**/*location", "**/*locations", "**/*region", "**/*regions"]
     comparison: [number-or-text, boolean-or-text, id, region]
@@ -133,13 +123,16 @@ rules:
   - path: ["**/*url", "**/*uri", "**/*endpoint", "**/*webhook"]
     comparison: [number-or-text, boolean-or-text, id, url]
     why: Azure may return a web address in its standard form, with a slash after the host.
+  - path: ["**/*ContainerPath", "**/*ContainerUri", "**/*ContainerUrl"]
+    comparison: [text, folder]
+    why: Azure may end a blob container's address with a slash.
   - path: ["**/*fqdn", "**/*fqdns", "**/*domainName", "**/domains", "**/*hostName"]
     comparison: [text, boolean-or-text, id, domain]
     why: A name in the DNS has no case, and may be returned with its final dot.
   - path: ["**/*thumbprint", "**/*emailAddress"]
     comparison: [boolean-or-text, insensitive]
     why: Its case has no meaning.
-  - path: ["**/privateIPAddress", "**/sha256Checksum"]
+  - path: ["**/privateIPAddress", "**/sha256Checksum", "**/*availabilityZone"]
     comparison: [text, address, chosen-if-empty]
     why: Given none, Azure fills it in.
   - path: ["**/ipRules[*]/value", "**/ipAddressOrRange", "**/ipMask", "**/ipv6Address"]
@@ -243,16 +236,14 @@ rules:
       - "**/*key/value"
       - "**/*token/value"
       - "**/secretInfo/value"
+      - "**/storageAccounts[*]/key"
+      - "**/repositoryToken"
       - "**/protected*[*]/value"
       - "**/protected*[*]/content"
     secret: scalar
     write_only: true
     comparison: text
     why: Azure does not return secrets. An object of such a name holds settings.
-  - path: "**/secureValue"
-    secret: scalar
-    comparison: [text, secure-value]
-    why: Azure does not return a secure value, but does return the plain one that it replaces.
   - path: "**/protectedSettings"
     secret: compared
     write_only: true
@@ -313,3 +304,41 @@ rules:
     read_only: false
     write_only: false
     why: Azure keeps free-form settings as they were written.
+
+  # These name a resource so as to win over the generated rules.
+  - resource: "**/providers/**"
+    path:
+      - /properties/created
+      - /properties/createdAt
+      - /properties/createdOn
+      - /properties/createdDate
+      - /properties/createdTime
+      - /properties/creationDate
+      - /properties/creationTime
+      - /properties/changedTime
+      - /properties/updated
+      - /properties/updatedAt
+      - /properties/updatedOn
+      - /properties/lastModified
+      - /properties/lastModifiedAt
+      - /properties/lastModifiedDate
+      - /properties/lastModifiedTime
+      - /properties/lastModifiedUtc
+      - /properties/lastUpdatedTime
+    comparison: [text, boolean-or-text, timestamp, stamped]
+    why: Azure stamps each write with its own time.
+  - resource: "**/providers/**"
+    path: [/properties/**/clientSecret, /properties/**/*.password]
+    secret: scalar
+    write_only: true
+    why: Azure does not return a secret, even from among free-form names.
+  - resource: "**/providers/**"
+    path: /properties/**/secureValue
+    secret: scalar
+    write_only: false
+    comparison: [text, secure-value]
+    why: Azure does not return a secure value, but does return the plain one that it replaces.
+  - resource: "**/providers/**"
+    path: [/properties/settings/**, /properties/definition/**]
+    write_only: false
+    why: These documents are returned whole, with any secret in them.

@@ -117,3 +117,18 @@ rules:
     path: /properties/version
     comparison: ignore
     why: Azure counts the writes.
+  - resource: "**/Microsoft.Network/**"
+    path:
+      - "**/enableAcceleratedNetworking"
+      - "**/enableIPForwarding"
+      - "**/enableFloatingIP"
+      - "**/enableTcpReset"
+      - "**/enableBgp"
+      - "**/enableHttp2"
+      - "**/enableFips"
+    default: false
+    why: This switch is off unless the reply says otherwise.
+  - resource: "**/Microsoft.Cdn/profiles/*/endpoints/*"
+    path: /properties/queryStringCachingBehavior
+    comparison: [insensitive, chosen-if-empty]
+    why: The word NotSet leaves the choice to Azure.

@@ -36,3 +36,33 @@ rules:
     path: [/properties/parameters, /properties/triggerCriteria, /properties/solutionId]
     write_only: true
     why: It tells Azure which solution to make, and may not be returned.
+  - resource: ["**/Dynatrace.Observability/monitors/*", "**/NewRelic.Observability/monitors/*"]
+    path: /properties/planData/effectiveDate
+    comparison: [timestamp, stamped]
+    why: A plan takes effect when the partner accepts it.
+  - resource: "**/Microsoft.DesktopVirtualization/hostPools/*"
+    path: /properties/registrationInfo
+    write_only: true
+    why: It asks for a registration token, which a read leaves out.
+  - resource: "**/Microsoft.DataProtection/backupVaults/*/backupInstances/*"
+    path: /properties/dataSource*Info/resourceName
+    comparison: [insensitive, chosen-if-empty]
+    why: Given none, Azure takes it from the resource's id.
+  - resource: "**/Microsoft.MachineLearningServices/workspaces/*/connections/*"
+    path: [/properties/value, /properties/credentials]
+    secret: compared
+    write_only: true
+    why: A connection's credentials are not returned.
+  - resource: "**/Microsoft.MachineLearningServices/workspaces/*/connections/*"
+    path: /properties/valueFormat
+    write_only: true
+    why: It says how the credentials are sent.
+  - resource: "**/Microsoft.MachineLearningServices/workspaces/*/computes/*"
+    path: /properties/properties/administratorAccount
+    write_only: true
+    why: The login to an attached machine is not returned.
+  - resource: "**/Microsoft.Media/mediaServices/*/contentKeyPolicies/*"
+    path: ["**/rawBody", "**/keyValue"]
+    secret: compared
+    write_only: true
+    why: A read leaves out the keys of a policy.

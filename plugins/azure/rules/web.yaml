@@ -142,3 +142,24 @@ rules:
     path: /properties/*
     comparison: [text, boolean-or-text]
     why: An app setting is free text, whatever its name.
+  - resource: "**/Microsoft.Web/staticSites/*"
+    path: /properties/buildProperties
+    write_only: true
+    why: They go into the workflow file that Azure writes to the repository, and are not returned.
+
+  - resource: "**/Microsoft.ApiManagement/service/**/apis/*"
+    path: /properties/sourceApiId
+    write_only: true
+    why: It names the API to copy, and is not kept.
+  - resource: "**/Microsoft.ApiManagement/service/**/apis/*"
+    path: /properties/type
+    default: http
+    why: An HTTP API is returned without a type.
+  - resource: "**/Microsoft.ApiManagement/service/**/apis/*"
+    path: /properties/path
+    comparison: [text, folder]
+    why: Azure drops the slashes around an API's path.
+  - resource: "**/Microsoft.ApiManagement/service/**/loggers/*"
+    path: /properties/credentials/*
+    comparison: [text, named-value]
+    why: Azure moves a logger's key into a named value.

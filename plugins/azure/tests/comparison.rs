@@ -52,8 +52,8 @@ impl Plugin for Uncurated {
 }
 
 /// Asserts that no recorded change is missed, and that at most so many false ones are reported.
-fn check_recorded_pairs(host: &Host, most_false: usize) {
-    let file = recorded("azure-pairs.jsonl");
+fn check_recorded_pairs(host: &Host, file: &str, most_false: usize) {
+    let file = recorded(file);
     let mut false_changes = Vec::new();
     for line in std::fs::read_to_string(file).unwrap().lines() {
         let pair: Value = serde_json::from_str(line).unwrap();
@@ -71,7 +71,13 @@ fn check_recorded_pairs(host: &Host, most_false: usize) {
 #[test]
 #[ignore = "needs recorded data"]
 fn recorded_pairs() {
-    check_recorded_pairs(&host::<Azure>(), 4);
+    check_recorded_pairs(&host::<Azure>(), "azure-pairs.jsonl", 4);
+}
+
+#[test]
+#[ignore = "needs recorded data"]
+fn recent_recorded_pairs() {
+    check_recorded_pairs(&host::<Azure>(), "azure-modern/pairs.jsonl", 46);
 }
 
 #[test]
@@ -79,7 +85,7 @@ fn recorded_pairs() {
 fn recorded_pairs_without_the_curated_rules() {
     let mut host = Host::default();
     host.add_plugin(Table::of::<Uncurated>()).unwrap();
-    check_recorded_pairs(&host, 32);
+    check_recorded_pairs(&host, "azure-pairs.jsonl", 32);
 }
 
 #[test]

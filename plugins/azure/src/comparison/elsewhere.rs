@@ -31,6 +31,17 @@ pub(super) fn secure_value(field: &Field) -> Answer {
     }
 }
 
+/// API Management moves a credential into a named value, and returns `{{its-name}}`.
+pub(super) fn named_value(field: &Field) -> Answer {
+    let is_reference = |text: &str| text.starts_with("{{") && text.ends_with("}}");
+    match (field.wanted().as_str(), field.live().as_str()) {
+        (Some(wanted), Some(live)) if is_reference(live) && !is_reference(wanted) => {
+            Answer::NotCompared("Azure keeps it in a secret named value.".into())
+        }
+        _ => Answer::Default,
+    }
+}
+
 /// A session reads it from `throughputSettings/default`. An offline comparison cannot.
 pub(super) fn throughput(field: &Field) -> Answer {
     if field.live().is_null() {

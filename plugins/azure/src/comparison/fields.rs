@@ -12,9 +12,13 @@ const ALTERNATIVES: [&[&str]; 3] = [
     &["targetResource", "ARecords", "AAAARecords", "CNAMERecord"],
 ];
 
-/// An empty value leaves the choice to Azure.
+/// An empty value, or the word for one, leaves the choice to Azure.
 pub(super) fn chosen_if_empty(field: &Field) -> Answer {
-    if is_empty(field.wanted()) { Answer::Same } else { Answer::Default }
+    if is_empty(field.wanted()) || field.wanted() == "NotSet" {
+        Answer::Same
+    } else {
+        Answer::Default
+    }
 }
 
 /// A zero leaves the choice to Azure.
@@ -50,6 +54,13 @@ pub(super) fn identity_type(field: &Field) -> Answer {
         }
         _ => Answer::Default,
     }
+}
+
+/// A version may be returned with the further numbers of the build that Azure chose.
+pub(super) fn version_prefix(field: &Field) -> Answer {
+    let sides = field.live().as_str().zip(field.wanted().as_str());
+    let rest = sides.and_then(|(live, wanted)| live.strip_prefix(wanted));
+    if rest.is_some_and(|it| it.starts_with('.')) { Answer::Same } else { Answer::Default }
 }
 
 /// A size is sent for one partition, and returned for all of them.

@@ -27,14 +27,19 @@ const RULE_FILES: [(&str, &str); 8] = [
     ("web.yaml", include_str!("../../rules/web.yaml")),
 ];
 
-const NORMALISERS: [(&str, Normaliser); 13] = [
+const NORMALISERS: [(&str, Normaliser); 18] = [
     ("domain", spelling::domain),
     ("fixed-duration", spelling::fixed_duration),
+    ("folder", spelling::folder),
+    ("gibibytes", spelling::gibibytes),
+    ("hex", spelling::hex),
     ("id", spelling::id),
     ("major-version", spelling::major_version),
     ("mysql-charset", spelling::mysql_charset),
+    ("own-name", spelling::own_name),
     ("region", spelling::region),
     ("role-id", spelling::role_id),
+    ("role-type", spelling::role_type),
     ("service-scope", spelling::service_scope),
     ("switch", spelling::switch),
     ("time-of-day", spelling::time_of_day),
@@ -43,7 +48,7 @@ const NORMALISERS: [(&str, Normaliser); 13] = [
     ("word", spelling::word),
 ];
 
-const COMPARATORS: [(&str, Comparator); 20] = [
+const COMPARATORS: [(&str, Comparator); 23] = [
     ("auto-grown", owned::auto_grown),
     ("autoscaled", owned::autoscaled),
     ("base-url", elsewhere::base_url),
@@ -53,6 +58,7 @@ const COMPARATORS: [(&str, Comparator); 20] = [
     ("follows-name", owned::follows_name),
     ("identity-type", fields::identity_type),
     ("masked-parts", connection_string::compare_visible_parts),
+    ("named-value", elsewhere::named_value),
     ("one-form", fields::one_form),
     ("one-primary", owned::one_primary),
     ("one-source", fields::one_source),
@@ -61,9 +67,11 @@ const COMPARATORS: [(&str, Comparator); 20] = [
     ("raw-xml", policy::compare_raw),
     ("secure-value", elsewhere::secure_value),
     ("site-kind", sku::kind_of_site),
+    ("stamped", owned::stamped),
     ("storage-kind", sku::kind_of_storage),
     ("storage-sku", sku::of_storage),
     ("throughput", elsewhere::throughput),
+    ("version-prefix", fields::version_prefix),
 ];
 
 pub(crate) fn describe(description: &mut Description) {

@@ -62,6 +62,18 @@ pub(super) fn follows_name(field: &Field) -> Answer {
     }
 }
 
+/// A time that Azure sets with each write, and that a client sends back as it read it.
+pub(super) fn stamped(field: &Field) -> Answer {
+    let is_time = |value: &Value| {
+        value.as_str().is_some_and(|it| it.get(4..5) == Some("-") && it.get(10..11) == Some("T"))
+    };
+    if is_time(field.wanted()) && is_time(field.live()) {
+        left_alone("Azure sets this time itself.")
+    } else {
+        Answer::Default
+    }
+}
+
 /// Whether one of the switches is on once `want` is applied.
 fn is_on(field: &Field, switches: &[&str]) -> bool {
     switches.iter().any(|switch| {

@@ -118,6 +118,39 @@ pub(super) fn service_scope(text: &str) -> Option<String> {
     }
 }
 
+/// A folder or a path prefix, with or without a slash at either end.
+pub(super) fn folder(text: &str) -> Option<String> {
+    let inside = text.trim_matches('/');
+    (!inside.contains('?')).then(|| inside.to_owned())
+}
+
+/// Hexadecimal digits, with or without `0x`.
+pub(super) fn hex(text: &str) -> Option<String> {
+    let digits = text.strip_prefix("0x").unwrap_or(text);
+    digits.bytes().all(|byte| byte.is_ascii_hexdigit()).then(|| digits.to_ascii_lowercase())
+}
+
+/// An amount of memory, such as `1.0Gi`.
+pub(super) fn gibibytes(text: &str) -> Option<String> {
+    let amount = text.strip_suffix("Gi")?;
+    let (whole, fraction) = amount.split_once('.').unwrap_or((amount, ""));
+    Some(format!("{whole}.{}", fraction.trim_end_matches('0')))
+}
+
+/// The type of a Cosmos DB role, as its name or its number.
+pub(super) fn role_type(text: &str) -> Option<String> {
+    match text.to_ascii_lowercase().as_str() {
+        "builtinrole" | "0" => Some("0".into()),
+        "customrole" | "1" => Some("1".into()),
+        _ => None,
+    }
+}
+
+/// The last part of a child's name, which is returned after those of its parents.
+pub(super) fn own_name(text: &str) -> Option<String> {
+    text.rsplit('/').next().map(str::to_lowercase)
+}
+
 fn is_guid(text: &str) -> bool {
     text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
         && text.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())

@@ -146,7 +146,7 @@ rules:
   - resource: "**/Microsoft.ContainerService/**"
     path: ["**/vmSize", "**/orchestratorVersion"]
     comparison: [insensitive, chosen-if-empty]
-    why: Given none, a pool gets Azure's default size and the cluster's version.
+    why: Azure returns it in its own case, and chooses one if none is given.
   - resource: "**/Microsoft.ContainerService/**"
     path: "**/osDiskSizeGB"
     comparison: [number-or-text, chosen-if-zero]

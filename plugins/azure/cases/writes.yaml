@@ -175,6 +175,25 @@
     changes: ["/properties/template/containers[c]/env[A]/secretRef", "/properties/template/containers[c]/env[A]/value"]
     requests: [{method: PUT, uri: "/subscriptions/s/resourceGroups/g/providers/Microsoft.App/containerApps/x?api-version=2024-01-01", body: {properties: {template: {containers: [{name: c, env: [{name: A, secretRef: a, value: null}]}]}}}}]
 
+- id: vault-to-value
+  why: A secret that leaves its vault is a change.
+  resource:
+    uri: /subscriptions/s/resourceGroups/g/providers/Microsoft.App/containerApps/x?api-version=2024-01-01
+    config: {properties: {configuration: {secrets: [{name: a, value: hunter-22}]}}}
+  have: {properties: {configuration: {secrets: [{name: a, keyVaultUrl: "https://a.example/b"}]}}}
+  expect:
+    action: update
+    changes: ["/properties/configuration/secrets[a]/value", "/properties/configuration/secrets[a]/keyVaultUrl"]
+    requests: [{method: PUT, uri: "/subscriptions/s/resourceGroups/g/providers/Microsoft.App/containerApps/x?api-version=2024-01-01", body: {properties: {configuration: {secrets: [{name: a, value: "(secret)", keyVaultUrl: null}]}}}}]
+
+- id: secret-stays
+  why: Otherwise its value is hidden.
+  resource:
+    uri: /subscriptions/s/resourceGroups/g/providers/Microsoft.App/containerApps/x?api-version=2024-01-01
+    config: {properties: {configuration: {secrets: [{name: a, value: hunter-22}]}}}
+  have: {properties: {configuration: {secrets: [{name: a}]}}}
+  expect: {action: none, not_compared: ["/properties/configuration/secrets[a]/value"]}
+
 - id: records-to-alias
   why: Both are never sent.
   resource:

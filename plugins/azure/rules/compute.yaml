@@ -204,3 +204,9 @@ rules:
     path: "**/resources/memory"
     comparison: [text, gibibytes]
     why: Azure returns an amount in its shortest form.
+  - resource: ["**/Microsoft.App/containerApps/*", "**/Microsoft.App/jobs/*"]
+    path: /properties/configuration/secrets[*]/value
+    secret: scalar
+    write_only: false
+    comparison: [text, secure-value]
+    why: Azure does not return a secret's value, but does return the vault that it came from.

@@ -138,6 +138,10 @@ rules:
     path: /properties/providerSpecificInput/recoveryPointHistoryDuration
     read_from: recoveryPointHistoryDurationInHours
     why: The reply adds the unit to its name.
+  - resource: "**/Microsoft.RecoveryServices/vaults/*/replicationPolicies/*"
+    path: /properties/providerSpecificDetails
+    read_only: true
+    why: A write takes these settings as `providerSpecificInput`.
   - resource: "**/Microsoft.RecoveryServices/vaults/*/replicationRecoveryPlans/*"
     path: /properties/groups
     unmanaged: [{groupType: Shutdown}, {groupType: Failover}]

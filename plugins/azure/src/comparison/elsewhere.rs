@@ -20,14 +20,15 @@ pub(super) fn base_url(field: &Field) -> Answer {
     }
 }
 
-/// A secure value is never returned, so a live plain one shows that it is not secure yet.
+/// A secure value is never returned, so only another live source shows that it is not set yet.
 pub(super) fn secure_value(field: &Field) -> Answer {
+    let is_replaced = |source: &str| !is_empty(&field.have[source]) && field.want[source].is_null();
     if !is_empty(field.live()) {
         Answer::Default
-    } else if is_empty(&field.have["value"]) {
-        Answer::NotCompared("Azure does not return a secure value.".into())
+    } else if is_replaced("value") || is_replaced("keyVaultUrl") {
+        clearing(field, &["value", "keyVaultUrl", "identity"])
     } else {
-        clearing(field, &["value"])
+        Answer::NotCompared("Azure does not return a secure value.".into())
     }
 }
 

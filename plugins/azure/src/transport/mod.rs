@@ -10,6 +10,7 @@ mod refusal;
 mod registration;
 mod state;
 mod validation;
+mod throughput;
 mod web_app;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -124,6 +125,7 @@ impl Session for Arm {
         if uri.id.is_any_of(&WEB_APP_TYPES) {
             web_app::complete(&self.client, &uri, read, body)?;
         }
+        live.notices.extend(throughput::complete(&self.client, &uri, &read.mentions, body)?);
         if read.is_absent {
             children::add_contents(&self.client, &uri, &mut live)?;
         }

@@ -13,6 +13,7 @@ mod login;
 mod overlap;
 mod prune;
 mod steps;
+mod template;
 mod tidy;
 mod transport;
 
@@ -81,6 +82,10 @@ impl Plugin for Azure {
 
     fn overlap(&self, outer: &Declared, inner: &Declared) -> Option<String> {
         overlap::find(outer, inner)
+    }
+
+    fn expand(&self, input: &trueup_sdk::Template) -> Result<trueup_sdk::Expansion> {
+        Ok(template::expand(input))
     }
 
     fn tidy(&self, export: &mut Export) {

@@ -14,6 +14,8 @@ use crate::manifest::{EntryId, Resource, Spec, TargetId, locate, located};
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
     Entry(EntryId),
+    /// A plugin's request about an entry's resource.
+    About(EntryId, String),
     /// The URI of a resource that no manifest has, or a plugin's request.
     Other(TargetId, String),
 }
@@ -68,7 +70,10 @@ impl Run<'_> {
 
     /// The entry has had its write, so whoever needs it next reads it again.
     pub(crate) fn withdraw(&self, entry: EntryId) {
-        self.known.bodies().remove(&Key::Entry(entry));
+        let mut bodies = self.known.bodies();
+        if bodies.remove(&Key::Entry(entry)).is_some() {
+            bodies.retain(|key, _| !matches!(key, Key::About(about, _) if *about == entry));
+        }
     }
 
     fn read_body(&self, target: TargetId, resource: &Resource) -> Result<LiveBody, String> {
@@ -108,37 +113,67 @@ fn make_pending(value: &mut Value, names: &[String]) {
     make_pending(members.entry(spelled).or_insert(Value::Null), rest);
 }
 
+/// What is yet to be written in a body is not known in another view of it either.
+fn copy_pending(body: &Value, view: &mut Value) {
+    if body == PENDING {
+        *view = PENDING.into();
+    }
+    let Some(view) = view.as_object_mut() else { return };
+    for (name, member) in body.as_object().into_iter().flatten() {
+        match view.get_mut(name) {
+            Some(seen) => copy_pending(member, seen),
+            None if member == PENDING => drop(view.insert(name.clone(), PENDING.into())),
+            None => {}
+        }
+    }
+}
+
 struct Reader<'r> {
     run: &'r Run<'r>,
     entry: EntryId,
 }
 
 impl Reader<'_> {
-    fn of_entry(&self, name: &str) -> Option<Result<Arc<LiveBody>, String>> {
+    fn entry_named(&self, name: &str) -> Option<EntryId> {
+        let reads = &self.run.entries[self.entry].reads;
+        reads.iter().find(|(known, _)| known == name).map(|(_, read)| *read)
+    }
+
+    fn of_entry(&self, read: EntryId) -> Result<Arc<LiveBody>, String> {
         let run = self.run;
-        let (_, read) = run.entries[self.entry].reads.iter().find(|(known, _)| known == name)?;
-        let (target, resource) = (run.entries[*read].target, &run.entries[*read].resource);
-        Some(run.known.get_or_read(Key::Entry(*read), || run.read_body(target, resource)))
+        let (target, resource) = (run.entries[read].target, &run.entries[read].resource);
+        run.known.get_or_read(Key::Entry(read), || run.read_body(target, resource))
     }
 }
 
 impl LiveValues for Reader<'_> {
     fn by_id(&self, id: &str) -> Result<Arc<LiveBody>, String> {
-        self.of_entry(id)
-            .unwrap_or_else(|| Err(format!("`live.{id}` is on no target that is selected")))
+        let missing = || format!("`live.{id}` is on no target that is selected");
+        self.of_entry(self.entry_named(id).ok_or_else(missing)?)
     }
 
     fn by_uri(&self, uri: &str, request: Option<&str>) -> Result<Arc<LiveBody>, String> {
         let (run, target) = (self.run, self.run.entries[self.entry].target);
-        match (self.of_entry(uri).transpose()?, request) {
-            (Some(body), None) => Ok(body),
-            (Some(body), Some(_)) if body.value == PENDING => Ok(body),
-            (_, Some(request)) => run.known.get_or_read(Key::Other(target, request.into()), || {
-                Ok(LiveBody {
-                    value: run.connection(target)?.look_up(request)?,
-                    secrets: Vec::new(),
-                })
-            }),
+        let look_up = |key, request| {
+            run.known.get_or_read(key, || {
+                let value = run.connection(target)?.look_up(request)?;
+                Ok(LiveBody { value, secrets: Vec::new() })
+            })
+        };
+        match (self.entry_named(uri), request) {
+            (Some(read), None) => self.of_entry(read),
+            (Some(read), Some(request)) => {
+                let body = self.of_entry(read)?;
+                if body.value == PENDING {
+                    return Ok(body);
+                }
+                let mut value = look_up(Key::About(read, request.into()), request)?.value.clone();
+                if value.get("id") == body.value.get("id") {
+                    copy_pending(&body.value, &mut value);
+                }
+                Ok(Arc::new(LiveBody { value, secrets: body.secrets.clone() }))
+            }
+            (None, Some(request)) => look_up(Key::Other(target, request.into()), request),
             (None, None) => run.known.get_or_read(Key::Other(target, uri.into()), || {
                 let vendor = &run.target(target).vendor;
                 run.read_body(target, &locate(Spec::present(uri), vendor, &run.manifest.secrets)?)

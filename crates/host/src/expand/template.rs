@@ -31,6 +31,8 @@ struct Member {
     uri: String,
     /// Those that are known without any live value.
     needs: Vec<(String, Option<String>)>,
+    /// What a plan lists as not evaluated, which is settled before any live value is known.
+    not_evaluated: Vec<(String, String)>,
 }
 
 pub(super) fn unfold(
@@ -56,7 +58,8 @@ pub(super) fn unfold(
         let source = keys(&resource, source.node());
         let Expanded { uri, needs, not_compared: not_evaluated, .. } = resource;
         let is_deferred = !needs.is_empty() || !deployment.entry.holes.is_empty();
-        let member = Member { deployment: Arc::clone(&deployment), uri, needs };
+        let deployment = Arc::clone(&deployment);
+        let member = Member { deployment, uri, needs, not_evaluated: not_evaluated.clone() };
         let deferred = is_deferred.then(|| Arc::new(member) as _);
         take(Draft { target, source, folder, deferred, not_evaluated }, form);
     }
@@ -145,6 +148,7 @@ impl Deferred for Member {
         for _ in 0..MOST_ROUNDS {
             for (uri, request) in &needs {
                 let body = live.by_uri(uri, request.as_deref())?;
+                body.secrets.iter().for_each(|secret| live.hide(secret));
                 input.live.insert(request.as_ref().unwrap_or(uri).clone(), body.value.clone());
             }
             if input.live != template.live || input.parameters != template.parameters {
@@ -156,7 +160,11 @@ impl Deferred for Member {
                 "with live values, the template no longer has this resource; check `deployment`'s location",
             )?;
             if resource.needs.iter().all(|need| needs.contains(need)) {
-                return Ok(keys(resource, entry.node()));
+                let mut left_out = resource.not_compared.iter();
+                return match left_out.find(|it| !self.not_evaluated.contains(it)) {
+                    Some((path, why)) => Err(format!("{path} cannot be evaluated: {why}")),
+                    None => Ok(keys(resource, entry.node())),
+                };
             }
             needs.extend(resource.needs.iter().cloned());
         }

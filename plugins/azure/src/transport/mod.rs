@@ -2,6 +2,7 @@
 
 mod children;
 mod client;
+mod look_up;
 mod operation;
 mod pace;
 mod pages;
@@ -119,6 +120,10 @@ impl Session for Arm {
 
     fn list(&self, scope: Option<&str>) -> Result<Vec<Listed>> {
         inventory::list(&self.client, scope)
+    }
+
+    fn look_up(&self, request: &str) -> Result<serde_json::Value> {
+        look_up::look_up(&self.client, request)
     }
 
     fn list_around(&self, scopes: &[String]) -> Result<Vec<Listed>> {

@@ -5,16 +5,17 @@ use anyhow::{Context, Result};
 use crate::tools::{cargo, output, root, run, target_folder};
 
 /// Each with the length of its longest input.
-const TARGETS: [(&str, usize); 6] = [
+const TARGETS: [(&str, usize); 7] = [
     ("documents", 1024),
     ("paths", 128),
     ("placeholders", 128),
     ("rules", 1024),
+    ("templates", 2048),
     ("uris", 256),
     ("vendor_strings", 256),
 ];
 
-pub(crate) fn names() -> [&'static str; 6] {
+pub(crate) fn names() -> [&'static str; 7] {
     TARGETS.map(|(name, _)| name)
 }
 

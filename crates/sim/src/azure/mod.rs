@@ -166,7 +166,7 @@ impl Arm {
 
 fn subscription() -> Value {
     let id = format!("/subscriptions/{ZERO_GUID}");
-    json!({"id": id, "subscriptionId": ZERO_GUID, "state": "Enabled"})
+    json!({"id": id, "subscriptionId": ZERO_GUID, "tenantId": ZERO_GUID, "state": "Enabled"})
 }
 
 fn is_write(request: &Request) -> bool {

@@ -85,7 +85,12 @@ impl Evaluator<'_> {
     }
 
     fn lasting_doubt(&self, why: &str) -> Doubt {
-        Doubt::Lasting(format!("{why} ({})", self.source.place(self.offset)).into())
+        let mut place = self.source.path.clone();
+        if let Some(offset) = self.offset.filter(|_| !self.source.is_compiled) {
+            place +=
+                &format!(":{}", 1 + self.line_ends.partition_point(|end| *end < offset as usize));
+        }
+        Doubt::Lasting(format!("{why} ({place})").into())
     }
 
     pub(super) fn not_evaluated(&self, why: &str) -> Value {

@@ -23,6 +23,8 @@ pub(super) type Needs = BTreeSet<(String, Option<String>)>;
 pub(super) struct Evaluator<'t> {
     pub input: &'t Template,
     pub source: &'t Source,
+    /// The offsets of the source's line breaks.
+    pub line_ends: Vec<usize>,
     pub deployments: Vec<Deployment>,
     pub instances: Vec<Instance>,
     /// The instances that make resource groups, by their ids in lower case.
@@ -83,6 +85,7 @@ impl<'t> Evaluator<'t> {
         Self {
             input,
             source,
+            line_ends: source.text.match_indices('\n').map(|(at, _)| at).collect(),
             deployments: Vec::new(),
             instances: Vec::new(),
             groups: HashMap::new(),
@@ -224,7 +227,7 @@ impl<'t> Evaluator<'t> {
     pub(super) fn expression(&mut self, written: &Expression, context: &Context) -> Result<Value> {
         self.step(|evaluator| match written {
             Expression::Literal(value) => Ok(value.clone()),
-            Expression::Call(call) => evaluator.call(call, None, context),
+            Expression::Call(call) => evaluator.call(call, &[], context),
             Expression::Access(start, keys) => evaluator.access(start, keys, context),
         })
     }
@@ -237,7 +240,7 @@ impl<'t> Evaluator<'t> {
     ) -> Result<Value> {
         let keys = self.expressions(keys, context)?;
         let mut value = match start {
-            Expression::Call(call) => self.call(call, Some(&keys), context)?,
+            Expression::Call(call) => self.call(call, &keys, context)?,
             _ => self.expression(start, context)?,
         };
         for key in &keys {
@@ -257,7 +260,7 @@ impl<'t> Evaluator<'t> {
     }
 
     /// `keys` lead to the only part of the result that is used.
-    fn call(&mut self, call: &Call, keys: Option<&[Value]>, context: &Context) -> Result<Value> {
+    fn call(&mut self, call: &Call, keys: &[Value], context: &Context) -> Result<Value> {
         let name = &*call.name;
         match name {
             "if" => return self.choose(&call.arguments, context),
@@ -269,12 +272,26 @@ impl<'t> Evaluator<'t> {
         let value = if functions::exists(name) {
             self.call_plain(name, &arguments)
         } else {
-            self.call_in_context(name, &arguments, keys.unwrap_or_default(), context)
+            self.call_asking(name, &arguments, keys, context)
         };
         value.map_err(|fault| match fault.offset {
             Some(_) => fault,
             None => fault.within(&format!("{}()", call.written)),
         })
+    }
+
+    fn call_asking(
+        &mut self,
+        name: &str,
+        arguments: &[Value],
+        keys: &[Value],
+        context: &Context,
+    ) -> Result<Value> {
+        let value = self.call_in_context(name, arguments, keys, context)?;
+        let is_shared = matches!(name, "parameters" | "variables" | "lambdavariables");
+        let made = if is_shared { 0 } else { value.size };
+        self.spend(arguments.iter().fold(made, |sum, it| sum + it.size) / BYTES_IN_A_STEP)?;
+        Ok(value)
     }
 
     fn call_plain(&mut self, name: &str, arguments: &[Value]) -> Result<Value> {

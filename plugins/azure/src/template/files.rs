@@ -56,13 +56,6 @@ impl Source {
         }
         mistake
     }
-
-    pub(super) fn place(&self, offset: Option<u32>) -> String {
-        match offset.filter(|_| !self.is_compiled) {
-            Some(offset) => format!("{}:{}", self.path, position(&self.text, offset).0),
-            None => self.path.clone(),
-        }
-    }
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Option<String> {

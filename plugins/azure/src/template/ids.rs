@@ -90,6 +90,10 @@ impl Scope {
     }
 }
 
+pub(super) fn is_guid(text: &str) -> bool {
+    text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+}
+
 /// Each of the type's segments, followed by one of the name's.
 pub(super) fn join(base: &str, resource_type: &str, name: &str) -> Result<String> {
     let resource_type = resource_type.trim_matches('/');
@@ -124,6 +128,9 @@ pub(super) fn resource_id(function: &str, scope: &Scope, arguments: &[Value]) ->
         }
         ("resourceid", [subscription], Scope::Tenant | Scope::ManagementGroup(_))
         | ("subscriptionresourceid", [subscription], _) => scope.moved(subscription, "", "")?,
+        ("resourceid", [subscription], Scope::Subscription(_)) if is_guid(subscription) => {
+            scope.moved(subscription, "", "")?
+        }
         ("resourceid", [group], _) => scope.moved("", group, "")?,
         ("resourceid", [subscription, group], _) => scope.moved(subscription, group, "")?,
         ("subscriptionresourceid", [], _) => scope.moved(scope.subscription()?, "", "")?,

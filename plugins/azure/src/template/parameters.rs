@@ -116,6 +116,7 @@ impl Evaluator<'_> {
         let context = self.deployments[deployment].context.clone();
         let mut outputs = Members::default();
         for (name, declared) in self.section(deployment, "outputs")? {
+            self.spend(1)?;
             if wanted.as_ref().is_some_and(|wanted| !wanted.eq_ignore_ascii_case(&name)) {
                 continue;
             }

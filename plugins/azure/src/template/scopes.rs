@@ -8,7 +8,7 @@ use super::context::STAND_IN_GUID;
 use super::evaluator::Evaluator;
 use super::fault::Result;
 use super::functions::{self, element};
-use super::ids::{GROUP_TYPE, Scope};
+use super::ids::{GROUP_TYPE, Scope, is_guid};
 use super::value::{Doubt, Members, Value, worst_doubt};
 
 const RESOURCES_VERSION: &str = "2021-04-01";
@@ -75,7 +75,7 @@ impl Evaluator<'_> {
 
     fn stated_tenant(&self) -> Option<Value> {
         // The setting may be a domain's name instead.
-        let is_id = |it: &&str| it.len() == STAND_IN_GUID.len() && !it.contains('.');
+        let is_id = |it: &&str| is_guid(it);
         self.input.settings.get("tenant_id").and_then(Json::as_str).filter(is_id).map(Value::from)
     }
 

@@ -10,5 +10,6 @@ mod operations;
 mod order;
 mod replay;
 mod support;
+mod templates;
 mod updates;
 mod web_apps;

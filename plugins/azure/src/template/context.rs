@@ -52,7 +52,7 @@ impl Evaluator<'_> {
             "newguid" => Ok(self.stand_in(STAND_IN_GUID, "newGuid() is new in each deployment")),
             "utcnow" => {
                 let format = arguments.first().map_or(Ok("yyyyMMddTHHmmssZ"), Value::text)?;
-                let time = functions::format_time(functions::STAND_IN_TIME, format);
+                let time = functions::format_time(functions::STAND_IN_TIME, 0, format);
                 Ok(self.stand_in(&time, "utcNow() is new in each deployment"))
             }
             "deployer" => Ok(self.not_evaluated("deployer() is known only to a deployment")),

@@ -17,8 +17,9 @@ use super::{functions, lambdas};
 /// Reading this much of a value costs as much as one step.
 pub(super) const BYTES_IN_A_STEP: usize = 16;
 
-/// The live values that something has asked for.
-pub(super) type Needs = BTreeSet<(String, Option<String>)>;
+/// A live value that something has asked for: a resource, and perhaps a request about it.
+pub(super) type Need = (String, Option<String>);
+pub(super) type Needs = BTreeSet<Need>;
 
 pub(super) struct Evaluator<'t> {
     pub input: &'t Template,

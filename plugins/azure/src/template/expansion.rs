@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::{Map, Value as Json};
 use trueup_sdk::{Expanded, Expansion};
 
-use super::evaluator::{BYTES_IN_A_STEP, Context, Evaluator, Needs};
+use super::evaluator::{BYTES_IN_A_STEP, Context, Evaluator, Need, Needs};
 use super::fault::Result;
 use super::ids::Scope;
 use super::live;
@@ -127,6 +127,7 @@ impl Evaluator<'_> {
         for write in writes {
             namesakes.entry(write.key()).or_default().push(write);
         }
+        let keys = BTreeSet::from_iter(namesakes.keys().cloned());
         let mut resources = Vec::new();
         for write in writes {
             let Some(all) = namesakes.remove(&write.key()) else { continue };
@@ -158,8 +159,9 @@ impl Evaluator<'_> {
             resource.uri = last.uri.clone();
             resource.config =
                 sent(&body, "", &mut resource.not_compared).unwrap_or(Map::new().into());
-            resource.needs =
-                Needs::from_iter(all.iter().flat_map(|it| it.needs.clone())).into_iter().collect();
+            let needs = all.iter().flat_map(|it| it.needs.clone());
+            let needs = needs.map(|need| with_owner(need, &first.key(), &keys));
+            resource.needs = Needs::from_iter(needs).into_iter().collect();
             let after = first.after.iter().filter_map(|it| by_instance.get(it));
             let after = after.filter(|it| it.key() != first.key());
             resource.depends_on = after.map(|it| it.uri.split('?').take(1).collect()).collect();
@@ -181,6 +183,17 @@ impl Evaluator<'_> {
         }
         Ok(found)
     }
+}
+
+/// Azure makes some children with their parent, such as a namespace's first key. So a request waits
+/// for the nearest resource around its subject that the template writes, other than the one that asks.
+fn with_owner((uri, request): Need, asker: &str, written: &BTreeSet<String>) -> Need {
+    let mut around = std::iter::successors(Some(&*uri), |it| Some(it.rsplit_once('/')?.0));
+    let owner = around.find(|id| {
+        let key = id.to_lowercase();
+        key.contains("/providers/") && key != asker && written.contains(&key)
+    });
+    (owner.filter(|_| request.is_some()).unwrap_or(&uri).to_owned(), request)
 }
 
 fn overlay(earlier: &Value, later: &Value) -> Value {

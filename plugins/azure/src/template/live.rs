@@ -193,9 +193,7 @@ impl Evaluator<'_> {
             self.keep_secret(body);
             request += &format!(" {}", body.to_json());
         }
-        // A web app's settings have no life of their own, so they wait for the app.
-        let owner = id.rsplit_once("/config/").filter(|_| action == "list").map_or(id, |it| it.0);
-        Ok(self.ask(path(owner), Some(request)).made_secret())
+        Ok(self.ask(path(id), Some(request)).made_secret())
     }
 }
 

@@ -249,3 +249,10 @@ fn a_resource_waits_only_for_the_live_values_that_it_uses() {
     assert_eq!(second.resources[0].config["key"], "k=abc");
     assert_eq!(second.secrets, ["k=abc"]);
 }
+
+#[test]
+fn a_key_of_a_child_that_azure_makes_waits_for_its_parent() {
+    let key = "[listKeys(resourceId('A.B/things/rules', 'bus', 'root'), '1').key]";
+    let resources = [thing("bus", json!({})), thing("user", json!({"key": key}))];
+    assert_eq!(expand(json!({"resources": resources})).resources[1].needs[0].0, id("bus"));
+}

@@ -21,8 +21,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
 fn add(arguments: &[Value]) -> Result<Value> {
     let duration = duration(arguments[1].text()?)
         .ok_or_else(|| format!("{} is not a duration like P1DT2H", arguments[1].quoted()))?;
-    let time = later(read(&arguments[0])?.0, duration)?;
-    Ok(format_time(time, arguments.get(2).map_or(Ok(USUAL_FORMAT), Value::text)?).into())
+    let (time, offset) = read(&arguments[0])?;
+    let time = later(time, duration)?;
+    Ok(format_time(time, offset, arguments.get(2).map_or(Ok(USUAL_FORMAT), Value::text)?).into())
 }
 
 fn to_epoch(arguments: &[Value]) -> Result<Value> {
@@ -32,7 +33,7 @@ fn to_epoch(arguments: &[Value]) -> Result<Value> {
 
 fn from_epoch(arguments: &[Value]) -> Result<Value> {
     let time = later(EPOCH, SignedDuration::from_secs(arguments[0].int()?))?;
-    Ok(format_time(time, USUAL_FORMAT).into())
+    Ok(format_time(time, 0, USUAL_FORMAT).into())
 }
 
 fn later(time: DateTime, duration: SignedDuration) -> Result<DateTime> {
@@ -86,7 +87,7 @@ fn amounts<const N: usize>(mut text: &str, units: [char; N]) -> Option<[f64; N]>
     text.is_empty().then_some(amounts)
 }
 
-pub(in super::super) fn format_time(time: DateTime, format: &str) -> String {
+pub(in super::super) fn format_time(time: DateTime, offset: i64, format: &str) -> String {
     let mut rest = match format {
         "d" => "MM/dd/yyyy",
         "D" => "dddd, dd MMMM yyyy",
@@ -95,7 +96,7 @@ pub(in super::super) fn format_time(time: DateTime, format: &str) -> String {
         "g" => "MM/dd/yyyy HH:mm",
         "G" | "" => "MM/dd/yyyy HH:mm:ss",
         "m" | "M" => "MMMM dd",
-        "o" | "O" => "yyyy-MM-ddTHH:mm:ss.fffffffZ",
+        "o" | "O" => "yyyy-MM-ddTHH:mm:ss.fffffffK",
         "r" | "R" => "ddd, dd MMM yyyy HH:mm:ss 'GMT'",
         "s" => "yyyy-MM-ddTHH:mm:ss",
         "t" => "HH:mm",
@@ -113,7 +114,8 @@ pub(in super::super) fn format_time(time: DateTime, format: &str) -> String {
             '%' => ("", after),
             _ => {
                 let after = rest.trim_start_matches(letter);
-                text += &field(time, letter, (rest.len() - after.len()) / letter.len_utf8());
+                text +=
+                    &field(time, offset, letter, (rest.len() - after.len()) / letter.len_utf8());
                 ("", after)
             }
         };
@@ -123,10 +125,12 @@ pub(in super::super) fn format_time(time: DateTime, format: &str) -> String {
     text
 }
 
-fn field(time: DateTime, letter: char, count: usize) -> String {
+fn field(time: DateTime, offset: i64, letter: char, count: usize) -> String {
     let number = |number: i8| format!("{number:0width$}", width = count.min(2));
     let named = |format| time.strftime(format).to_string();
     let fraction = || format!("{:09}", time.subsec_nanosecond())[..count.min(7)].to_owned();
+    let sign = if offset < 0 { '-' } else { '+' };
+    let (hours, minutes) = (offset.abs() / 3600, offset.abs() / 60 % 60);
     match (letter, count) {
         ('y', ..=2) => number((time.year() % 100) as i8),
         ('y', _) => format!("{:0width$}", time.year(), width = count.min(9)),
@@ -143,8 +147,8 @@ fn field(time: DateTime, letter: char, count: usize) -> String {
         ('f', _) => fraction(),
         ('F', _) => fraction().trim_end_matches('0').into(),
         ('t', _) => named("%p")[..count.min(2)].into(),
-        ('K', _) => "Z".into(),
-        ('z', _) => ["+0", "+00", "+00:00"][count.min(3) - 1].into(),
+        ('z', ..=2) => format!("{sign}{hours:0count$}"),
+        ('z' | 'K', _) => format!("{sign}{hours:02}:{minutes:02}"),
         _ => letter.to_string().repeat(count),
     }
 }

@@ -10,6 +10,7 @@ const TARGETS: [(&str, usize); 7] = [
     ("paths", 128),
     ("placeholders", 128),
     ("rules", 1024),
+    ("templates", 2048),
     ("tmsh", 1024),
     ("uris", 256),
     ("vendor_strings", 256),

@@ -15,6 +15,7 @@ mod overlap;
 mod prune;
 mod short_uri;
 mod steps;
+mod template;
 mod tidy;
 mod transport;
 
@@ -95,6 +96,10 @@ impl Plugin for Azure {
 
     fn overlap(&self, outer: &Declared, inner: &Declared) -> Option<String> {
         overlap::find(outer, inner)
+    }
+
+    fn expand(&self, input: &trueup_sdk::Template) -> Result<trueup_sdk::Expansion> {
+        Ok(template::expand(input))
     }
 
     fn tidy(&self, export: &mut Export) {

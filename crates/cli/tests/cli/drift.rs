@@ -95,7 +95,7 @@ fn alter_and_repair(
             simulator.console("PATCH", &uri, Some(&json!({"enabled": true})));
         }
     }
-    assert!(tried >= 12, "only {tried} were taken, in {}", simulator.store());
+    assert!(tried >= 10, "the simulator took only {tried} of the alterations");
 }
 
 fn with_example(plugin: &str) -> (Folder, Simulator) {

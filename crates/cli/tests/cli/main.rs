@@ -8,6 +8,7 @@ mod deleting;
 mod diffing;
 mod drift;
 mod editors;
+mod examples;
 mod fleets;
 mod guide;
 mod hiding;

@@ -186,7 +186,7 @@ impl Arm {
 
 fn subscription(name: &str) -> Value {
     let id = format!("/subscriptions/{name}");
-    json!({"id": id, "subscriptionId": name, "state": "Enabled"})
+    json!({"id": id, "subscriptionId": name, "tenantId": ZERO_GUID, "state": "Enabled"})
 }
 
 fn is_write(request: &Request) -> bool {

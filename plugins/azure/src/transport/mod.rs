@@ -3,14 +3,15 @@
 mod absence;
 mod children;
 mod client;
+mod look_up;
 mod operation;
 mod pace;
 mod pages;
 mod refusal;
 mod registration;
 mod state;
-mod validation;
 mod throughput;
+mod validation;
 mod web_app;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -157,6 +158,10 @@ impl Session for Arm {
 
     fn list(&self, scope: Option<&str>) -> Result<Vec<Listed>> {
         inventory::list(&self.client, scope)
+    }
+
+    fn look_up(&self, request: &str) -> Result<serde_json::Value> {
+        look_up::look_up(&self.client, request)
     }
 
     fn list_inside(&self, uris: &[String]) -> Result<Vec<Listed>> {

@@ -16,6 +16,7 @@ mod replay;
 mod scale;
 mod scopes;
 mod support;
+mod templates;
 mod updates;
 mod validation;
 mod web_apps;

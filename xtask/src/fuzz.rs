@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use crate::tools::{cargo, output, root, run, target_folder};
 
 /// Each with the length of its longest input.
-const TARGETS: [(&str, usize); 7] = [
+const TARGETS: [(&str, usize); 8] = [
     ("documents", 1024),
     ("paths", 128),
     ("placeholders", 128),
@@ -16,7 +16,7 @@ const TARGETS: [(&str, usize); 7] = [
     ("vendor_strings", 256),
 ];
 
-pub(crate) fn names() -> [&'static str; 7] {
+pub(crate) fn names() -> [&'static str; 8] {
     TARGETS.map(|(name, _)| name)
 }
 

@@ -23,8 +23,10 @@ pub(crate) struct Vendor {
     /// Builds the service, given the URL that it will answer on.
     pub build: fn(&str) -> Box<dyn Service>,
     /// Builds two that work as a pair, if the vendor has pairs.
-    pub build_pair: Option<fn() -> [Box<dyn Service>; 2]>,
+    pub build_pair: Option<fn() -> Pair>,
 }
+
+type Pair = [Box<dyn Service>; 2];
 
 pub(crate) const VENDORS: [Vendor; 3] = [bigip::VENDOR, f5os::VENDOR, azure::VENDOR];
 

@@ -95,10 +95,14 @@ fn escape(value: &mut serde_json::Value, needs_escape: &dyn Fn(&str) -> bool) {
             *text = escaped;
         }
         serde_json::Value::Array(elements) => {
-            elements.iter_mut().for_each(|it| escape(it, needs_escape))
+            for element in elements {
+                escape(element, needs_escape);
+            }
         }
         serde_json::Value::Object(members) => {
-            members.values_mut().for_each(|it| escape(it, needs_escape))
+            for member in members.values_mut() {
+                escape(member, needs_escape);
+            }
         }
         _ => {}
     }

@@ -18,10 +18,12 @@ use super::live::{Deferred, LiveBody, LiveValues};
 use super::substitute::{Substitutions, Variables, substitute};
 use super::{empty_names, placeholder, slips};
 
+type Compiled = Result<Rc<[Piece]>, Problem>;
+
 /// What the renderings of one manifest share.
 pub(crate) struct Renderer {
     pub(super) substitutions: Rc<Substitutions>,
-    compiled: RefCell<HashMap<String, Result<Rc<[Piece]>, Problem>>>,
+    compiled: RefCell<HashMap<String, Compiled>>,
     /// It has no live values.
     probe: Arc<Probe>,
 }

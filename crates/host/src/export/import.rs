@@ -105,7 +105,9 @@ impl Host {
             match imported {
                 Ok(Imported { keys, omitted }) => {
                     resources.extend(keys);
-                    omitted.into_iter().for_each(|message| note(message, false));
+                    for message in omitted {
+                        note(message, false);
+                    }
                 }
                 Err(error) => note(error, true),
             }

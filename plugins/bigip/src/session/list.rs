@@ -229,9 +229,9 @@ impl<'l> Lister<'l> {
         for path in types {
             let modules = &catalog::type_of(path).modules;
             if self.reader.modules.lacks(self.client, modules)? {
-                modules
-                    .iter()
-                    .for_each(|module| self.reader.gaps.add(UNPROVISIONED, module.clone()));
+                for module in modules {
+                    self.reader.gaps.add(UNPROVISIONED, module.clone());
+                }
             } else {
                 found.extend(self.if_served(path)?);
             }

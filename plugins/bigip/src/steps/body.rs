@@ -197,11 +197,10 @@ impl Writer<'_> {
                 *text = self.scope.own_pinned(text);
             }
             // It starts with the pool's record type, which is usually the wide IP's own.
+            ("lastResortPool", Value::String(name)) if is_unset(name) || name.contains(' ') => {}
             ("lastResortPool", Value::String(name)) => {
-                if !is_unset(name) && !name.contains(' ') {
-                    let (_, record_type) = split_leaf(&self.object.collection);
-                    *name = format!("{record_type} {}", self.scope.own_path(name));
-                }
+                let (_, record_type) = split_leaf(&self.object.collection);
+                *name = format!("{record_type} {}", self.scope.own_path(name));
             }
             (_, Value::String(name))
                 if !place.targets(field).is_empty() && !flags::is_word(&json!(name)) =>

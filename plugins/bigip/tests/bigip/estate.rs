@@ -300,7 +300,7 @@ fn each_write_costs_little_more_than_its_own_request() {
     options.prune = Some(POOLS);
     let manifest =
         lab.manifest("{resources: [{uri: /mgmt/tm/sys/dns}], scopes: [{uri: /mgmt/tm/ltm/pool}]}");
-    let pruned = manifest.plan(options).apply_with_undo(&lab.file("undo.yaml", ""), |_| {});
+    let pruned = manifest.plan(options).apply_with_undo(lab.file("undo.yaml", ""), |_| {});
     assert_eq!(pruned.unwrap().summary().delete, POOLS);
     counts.push(sent(&lab).len());
     println!("requests to plan, create, update and prune: {counts:?}");

@@ -11,7 +11,7 @@ use criterion::{
 use serde_json::json;
 use trueup_benches::{SHAPES, Task, WORKLOADS, Workload};
 use trueup_engine::Doc;
-use trueup_host::{Host, Options, Report, Table};
+use trueup_host::{Compared, Comparison, Host, Options, Report, Table};
 
 const SIZES: [usize; 3] = [1_000, 10_000, 100_000];
 
@@ -70,11 +70,18 @@ fn run(host: &Host, workload: &Workload, [want, have]: &[PathBuf; 2]) -> Outcome
     let manifest = || host.read_manifest(&[want], &[]).unwrap();
     let mut options = Options::default();
     options.show_requests = workload.task == Task::Requests;
+    options.prune = (workload.task == Task::Prune).then_some(usize::MAX);
     match workload.task {
         Task::Diff | Task::Requests => {
             Outcome::Compared(host.diff_files(workload.plugin, want, have, &options).unwrap())
         }
-        Task::Plan => Outcome::Compared(manifest().plan(options).report().clone()),
+        Task::Compare => {
+            let [left, right] = [want, have].map(|file| Compared::File(file.clone()));
+            let mut comparison = Comparison::new(left, right);
+            comparison.plugin = Some(workload.plugin.into());
+            Outcome::Compared(host.compare(&comparison, &options).unwrap())
+        }
+        Task::Plan | Task::Prune => Outcome::Compared(manifest().plan(options).report().clone()),
         Task::Validate => Outcome::Loaded { resources: manifest().resource_count() },
     }
 }

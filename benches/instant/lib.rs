@@ -1,10 +1,13 @@
 //! The BIG-IP plugin with a device that answers every read at once, with one and the same pool.
 //! A plan through it costs what trueup itself does, and nothing for a network.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::Value;
 use trueup_bigip::BigIp;
 use trueup_sdk::{
-    Address, Answer, Change, Description, Error, Field, Host, Live, Location, Plugin, Read, Result,
-    Session, Side, Steps, Target, Write,
+    Address, Answer, Change, Description, Error, Export, Field, Host, Listed, Live, Location,
+    Origin, Outline, Plugin, Read, References, Result, Session, Side, Steps, Target, Write,
 };
 
 const POOL: &str = r#"{"kind":"tm:ltm:pool:poolstate","partition":"Common","generation":7,
@@ -14,9 +17,14 @@ const POOL: &str = r#"{"kind":"tm:ltm:pool:poolstate","partition":"Common","gene
 {"name":"192.0.2.2:80","partition":"Common","address":"192.0.2.2","ratio":1,"state":"up"},
 {"name":"192.0.2.1:80","partition":"Common","address":"192.0.2.1","ratio":1,"state":"up"}]}}"#;
 
-/// The plugin, and its session.
+/// The plugin.
 #[derive(Default)]
 pub struct Instant;
+
+#[derive(Default)]
+struct Device {
+    reads: AtomicUsize,
+}
 
 trueup_sdk::export_plugin!(Instant);
 
@@ -35,8 +43,24 @@ impl Plugin for Instant {
         BigIp.steps(change)
     }
 
+    fn generated_rules(&self, name: &str) -> Result<String> {
+        BigIp.generated_rules(name)
+    }
+
+    fn outline(&self, name: &str) -> Option<Outline> {
+        BigIp.outline(name)
+    }
+
+    fn references(&self, location: &Location, have: &Value) -> Result<References> {
+        BigIp.references(location, have)
+    }
+
+    fn tidy(&self, export: &mut Export) {
+        BigIp.tidy(export);
+    }
+
     fn connect(&self, _: &Target, _: Host) -> Result<Box<dyn Session>> {
-        Ok(Box::new(Self))
+        Ok(Box::new(Device::default()))
     }
 
     fn normalise(&self, name: &str, text: &str, side: Side, context: &str) -> Option<String> {
@@ -48,9 +72,17 @@ impl Plugin for Instant {
     }
 }
 
-impl Session for Instant {
+impl Session for Device {
     fn read(&self, _: &Read) -> Result<Live> {
+        self.reads.fetch_add(1, Ordering::Relaxed);
         Ok(Live::found(POOL.into()))
+    }
+
+    /// A scope has one stray for each hundred pools that have been read, and nothing lies around it.
+    fn list(&self, scope: Option<&str>) -> Result<Vec<Listed>> {
+        let strays = scope.map_or(0, |_| self.reads.load(Ordering::Relaxed).div_ceil(100));
+        let stray = |at| Listed::new(format!("/mgmt/tm/ltm/pool/~Common~stray-{at}"), Origin::User);
+        Ok((0..strays).map(stray).collect())
     }
 
     fn write(&self, _: &Write) -> Result<()> {

@@ -43,6 +43,10 @@ pub enum Task {
     Validate,
     /// `trueup plan`, through the `instant` plugin.
     Plan,
+    /// The same with `--prune`.
+    Prune,
+    /// `trueup compare`, of two files in the vendor's own language.
+    Compare,
 }
 
 impl Workload {
@@ -72,8 +76,11 @@ impl Workload {
         let wanted: Vec<_> = made.iter().map(|[wanted, _]| &**wanted).collect();
         let live: Vec<_> = order.iter().map(|at| &*made[*at][1]).collect();
 
-        let (format, between) =
-            if self.task == Task::Validate { ("yaml", "\n") } else { ("json", ",") };
+        let (format, between) = match self.task {
+            Task::Validate => ("yaml", "\n"),
+            Task::Compare => ("conf", "\n"),
+            _ => ("json", ","),
+        };
         let paths = ["want", "have"]
             .map(|side| folder.join(format!("{}-{elements}-{side}.{format}", self.name)));
         std::fs::write(&paths[0], self.frames[0].replace('@', &wanted.join(between)))?;
@@ -101,6 +108,13 @@ impl Workload {
         if found != self.changes(elements) {
             return Err(format!("found {found} changes, not {}", self.changes(elements)).into());
         }
+        let deleted = resources.iter().filter(|it| it.action == "delete").count();
+        if self.task == Task::Prune && deleted != elements.div_ceil(DRIFT_ONE_IN) {
+            return Err(format!("it would prune {deleted} resources").into());
+        }
+        if output.contains(shapes::PASSWORD) {
+            return Err("it shows a secret".into());
+        }
         if self.task == Task::Requests && resources.iter().all(|it| it.requests.is_empty()) {
             return Err("there is no request".into());
         }
@@ -115,6 +129,7 @@ struct Report<T> {
 
 #[derive(Deserialize)]
 struct Compared {
+    action: String,
     changes: Vec<IgnoredAny>,
     #[serde(default)]
     requests: Vec<IgnoredAny>,

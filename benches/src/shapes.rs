@@ -6,7 +6,7 @@ use crate::vendors::{DATA_GROUP, VLANS, record};
 use crate::{DRIFT_ONE_IN, Task, Workload};
 
 /// `docs/performance.md` says what each one is.
-pub const SHAPES: [Workload; 15] = [
+pub const SHAPES: [Workload; 21] = [
     Workload::new("wide-object", "azure", TAGS, tag),
     Workload {
         changes_in_a_hundred: 2,
@@ -30,6 +30,7 @@ pub const SHAPES: [Workload; 15] = [
     Workload { task: Task::Requests, ..Workload::new("merged-body", "azure", ROUTES, route) },
     Workload::new("remove-members", "azure", [REMOVING_TAGS, TAGS[1]], removed_tag),
     Workload::new("remove-anywhere", "azure", [REMOVING_TAGS, TAGS[1]], tag_removed_anywhere),
+    Workload::new("remove-below", "azure", [REMOVING_TAGS, TAGS[1]], tag_removed_below),
     Workload::new(
         "remove-elements",
         "bigip",
@@ -38,6 +39,16 @@ pub const SHAPES: [Workload; 15] = [
     ),
     Workload { task: Task::Plan, ..Workload::new("small-resources", "instant", POOLS, small_pool) },
     Workload { task: Task::Validate, ..Workload::new("yaml-manifest", "bigip", YAML, yaml_record) },
+    Workload { task: Task::Plan, ..Workload::new("for-each", "instant", LOOP, looped_pool) },
+    Workload { task: Task::Plan, ..Workload::new("manage-all", "instant", POOLS, whole_pool) },
+    Workload { task: Task::Prune, ..Workload::new("prune-names", "instant", CLAIMED, small_pool) },
+    Workload { task: Task::Compare, ..Workload::new("compare-files", "bigip", ["@\n"; 2], stanza) },
+    Workload {
+        name: "secret-shapes",
+        element: record_with_password,
+        changes_in_a_hundred: DRIFT_ONE_IN,
+        ..DATA_GROUP
+    },
 ];
 
 const TAGS: [&str; 2] = [
@@ -153,6 +164,12 @@ fn tag_removed_anywhere(index: usize, has_drifted: bool, _: &mut Rng) -> [String
     [format!(r#""**/tag-{index}/old""#), format!(r#""tag-{index}":{{"{inside}":"x","n":"y"}}"#)]
 }
 
+/// The same with `**` after the start.
+fn tag_removed_below(index: usize, has_drifted: bool, rng: &mut Rng) -> [String; 2] {
+    let [_, live] = tag_removed_anywhere(index, has_drifted, rng);
+    [format!(r#""/tags/**/tag-{index}/old""#), live]
+}
+
 const REMOVING_RECORDS: &str =
     r#"{"uri":"/mgmt/tm/ltm/data-group/internal/~Common~big","remove":[@]}"#;
 
@@ -173,6 +190,70 @@ fn small_pool(index: usize, has_drifted: bool, _: &mut Rng) -> [String; 2] {
     let ignored = ["[]", r#"["description"]"#][index % 2];
     let uri = format!("/mgmt/tm/ltm/pool/~Common~pool-{index}");
     [format!(r#"{{"uri":"{uri}","keys_ignore":{ignored},"config":{config}}}"#), String::new()]
+}
+
+const LOOP: [&str; 2] = [
+    r#"{"format":2,"targets":{"lb":{"plugin":"instant","url":"https://localhost"}},"vars":{"pools":[@]},
+"resources":[{"for_each":"${{ pools }}","uri":"/mgmt/tm/ltm/pool/~Common~${{ item.name }}","keys_ignore":"${{ item.ignored }}",
+"config":{"monitor":"http","slowRampTime":10,"members":[{"name":"192.0.2.1:80","ratio":"${{ item.ratio }}"},{"name":"192.0.2.2:80"}]}}]}"#,
+    "",
+];
+
+/// The loop makes the same resource of it that `small_pool` writes out.
+fn looped_pool(index: usize, has_drifted: bool, _: &mut Rng) -> [String; 2] {
+    let (ratio, ignored) = (1 + u8::from(has_drifted), ["[]", r#"["description"]"#][index % 2]);
+    [format!(r#"{{"name":"pool-{index}","ratio":{ratio},"ignored":{ignored}}}"#), String::new()]
+}
+
+/// Where the monitor is left out, only `manage: all` finds a change.
+fn whole_pool(index: usize, has_drifted: bool, _: &mut Rng) -> [String; 2] {
+    let monitor = if has_drifted { "" } else { r#""monitor":"http","# };
+    let config =
+        format!(r#"{{{monitor}"members":[{{"name":"192.0.2.1:80"}},{{"name":"192.0.2.2:80"}}]}}"#);
+    let uri = format!("/mgmt/tm/ltm/pool/~Common~pool-{index}");
+    [format!(r#"{{"uri":"{uri}","manage":"all","config":{config}}}"#), String::new()]
+}
+
+const CLAIMED: [&str; 2] = [
+    r#"{"targets":{"lb":{"plugin":"instant","url":"https://localhost"}},"scopes":[{"uri":"/mgmt/tm/ltm/pool"}],"resources":[@]}"#,
+    "",
+];
+
+/// Pools, monitors and virtual servers in turn, as `bigip.conf` has them.
+fn stanza(index: usize, has_drifted: bool, _: &mut Rng) -> [String; 2] {
+    let address = address(index);
+    [false, has_drifted].map(|is_old| {
+        let number = 20 + u8::from(is_old);
+        match index % 3 {
+            0 => format!(
+                "ltm monitor http /Common/check-{index} {{\n    defaults-from /Common/http\n    \
+                 interval {number}\n    timeout 91\n}}"
+            ),
+            1 => format!(
+                "ltm pool /Common/pool-{index} {{\n    members {{\n        /Common/{address}:80 {{\n            \
+                 address {address}\n        }}\n    }}\n    monitor /Common/check-{}\n    \
+                 slow-ramp-time {number}\n}}",
+                index - 1
+            ),
+            _ => format!(
+                "ltm virtual /Common/site-{index} {{\n    connection-limit {number}\n    \
+                 destination /Common/{address}:443\n    ip-protocol tcp\n    mask 255.255.255.255\n    \
+                 pool /Common/pool-{}\n}}",
+                index - 1
+            ),
+        }
+    })
+}
+
+/// No output may hold this.
+pub(crate) const PASSWORD: &str = "Made-up-7";
+
+/// Every record differs, and so is shown. No rule says that its data holds a password.
+fn record_with_password(index: usize, _: bool, _: &mut Rng) -> [String; 2] {
+    ["new", "old"].map(|host| {
+        let data = format!("https://app:{PASSWORD}{index}@{host}.example.com/");
+        format!(r#"{{"name":"host-{index:06}","data":"{data}"}}"#)
+    })
 }
 
 const YAML: [&str; 2] = [

@@ -69,6 +69,7 @@ pub(crate) fn lint() -> Result<()> {
             "xtask/azure-facts".into(),
             "xtask/bigip-catalogue".into(),
             "benches/deepdiff".into(),
+            "benches/tmconfpy".into(),
         ])
         .chain(["crates/python/python".into(), "examples/ansible".into()])
     {

@@ -91,6 +91,12 @@ impl UriGlob {
         self.segments[pattern_at..].iter().all(Option::is_none)
     }
 
+    /// A segment that each matching URI has. The last is the least common.
+    pub fn last_fixed_segment(&self) -> Option<&str> {
+        let fixed = self.segments.iter().flatten().rfind(|glob| glob.pieces.len() == 1)?;
+        Some(&fixed.pieces[0])
+    }
+
     /// Spelled-out characters first, then fixed segments.
     pub fn specificity(&self) -> (usize, usize) {
         let fixed = self.segments.iter().flatten();

@@ -11,7 +11,7 @@ use crate::form::Form;
 use crate::glob::UriGlob;
 use crate::job::Job;
 use crate::resource::{Action, Diff, Options, Resource};
-use crate::rules::{Automaton, Condition, Identity, Place, Rule, Rules, path_astray};
+use crate::rules::{Automaton, BySegment, Condition, Identity, Place, Rule, Rules, path_astray};
 use crate::scalar::Scalars;
 use crate::{Problem, Problems, path};
 
@@ -26,6 +26,7 @@ type Selection = Vec<(Identity, (usize, usize))>;
 /// Compares resources. It does no I/O, and can be shared between threads.
 pub struct Engine {
     rules: Rules,
+    by_segment: BySegment,
     custom: Arc<dyn Comparators>,
     comparators: Arc<[String]>,
     custom_names: Vec<String>,
@@ -51,6 +52,7 @@ impl Engine {
         let comparators = custom.comparators();
         let custom_names = [custom.normalisers(), comparators.clone()].concat();
         Self {
+            by_segment: BySegment::new(&rules),
             rules,
             custom,
             comparators: comparators.into(),
@@ -157,7 +159,8 @@ impl Engine {
             let specificity = specificity.or(rule.resources.is_empty().then_some((0, 0)))?;
             rule.when.iter().all(is_met).then_some((rule, specificity))
         };
-        self.rules.0.iter().chain(&resource.rules.0).filter_map(applies).collect()
+        let shared = self.by_segment.candidates(&uri).into_iter().map(|at| &self.rules.0[at]);
+        shared.chain(&resource.rules.0).filter_map(applies).collect()
     }
 
     pub(crate) fn compile(&self, mut applying: Applying<'_>) -> Arc<Automaton> {

@@ -50,13 +50,19 @@ impl Input {
     /// The command that the workload is for.
     pub(crate) fn trueup(&self, build: &Build) -> Words {
         let ([want, have], plugin) = (self.files.clone(), self.workload.plugin.into());
+        let instant: [OsString; 2] = ["--plugin-path".into(), build.instant_plugin().into()];
         let (name, arguments): (_, Words) = match self.workload.task {
             Task::Diff => ("diff", vec![have, "--plugin".into(), plugin]),
             Task::Requests => {
                 ("diff", vec![have, "--plugin".into(), plugin, "--show-requests".into()])
             }
             Task::Validate => ("validate", Vec::new()),
-            Task::Plan => ("plan", vec!["--plugin-path".into(), build.instant_plugin().into()]),
+            Task::Compare => ("compare", vec![have, "--plugin".into(), plugin]),
+            Task::Plan => ("plan", instant.into()),
+            Task::Prune => {
+                let limit = format!("--max-prune={}", self.elements);
+                ("plan", [instant, ["--prune".into(), limit.into()]].concat())
+            }
         };
         [vec![build.trueup().into(), name.into(), "--format=json".into(), want], arguments].concat()
     }

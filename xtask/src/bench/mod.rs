@@ -32,7 +32,7 @@ pub(crate) struct Bench {
     /// Only plot benches/history.jsonl
     #[arg(long, conflicts_with_all = ["against", "record"])]
     plot: bool,
-    /// The length of each workload's list. The peers get a tenth of it
+    /// The length of each workload's list. The JSON peers get a tenth of it
     #[arg(long, default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(10..))]
     elements: u32,
     /// Paired runs to take the median of
@@ -46,7 +46,7 @@ enum Part {
     Speed,
     /// Every workload at two sizes
     Growth,
-    /// Other tools on the same files, each with its verdict. Installs deepdiff with pip
+    /// Other tools on the same files, each with its verdict. Installs deepdiff and tmconfpy with pip
     Peers,
     /// A plan of 500 pools beside Ansible, each with its verdict. Installs Ansible with pip
     Ansible,
@@ -80,6 +80,7 @@ impl Bench {
         }
         if wants(Part::Peers) {
             peers::run(&build, elements / 10, runs)?;
+            peers::run_on_configurations(&build, elements, runs)?;
         }
         if wants(Part::Ansible) {
             println!();

@@ -1,7 +1,7 @@
 //! Other tools on the same files, and whether each finds what has changed.
 
 use anyhow::Result;
-use trueup_benches::WORKLOADS;
+use trueup_benches::{SHAPES, Task, WORKLOADS};
 
 use super::build::{Build, yardstick};
 use super::input::{Input, Runs};
@@ -45,6 +45,26 @@ pub(super) fn run(build: &Build, elements: usize, runs: usize) -> Result<()> {
             let printed = input.output()?;
             let found = Some(printed.trim()).filter(|it| !it.is_empty()).map(str::parse);
             print(tool, &theirs, found.transpose()?);
+        }
+    }
+    Ok(())
+}
+
+/// `trueup compare` of two `bigip.conf` files, beside tmconfpy, which only parses them.
+pub(super) fn run_on_configurations(build: &Build, elements: usize, runs: usize) -> Result<()> {
+    let folder = root().join("benches/tmconfpy");
+    let python = python_environment("tmconfpy", &folder.join("requirements.txt"))?.join("python");
+    println!("\n| Workload | Tool | CPU | Peak memory |\n|---|---|--:|--:|");
+    for workload in SHAPES.iter().filter(|it| it.task == Task::Compare) {
+        let input = Input::new(workload, elements)?;
+        let [mut ours, mut theirs] = <[Runs; 2]>::default();
+        for _ in 0..runs {
+            input.run_checked(&input.trueup(build), &mut ours)?;
+            input.run(&input.given_to([python.clone(), folder.join("parse.py")]), &mut theirs)?;
+        }
+        for (tool, spent) in [("trueup compare", ours), ("tmconfpy, parsing only", theirs)] {
+            let (cpu, memory) = (spent.cpu_ms(), spent.peak_bytes() / 1e6);
+            println!("| {} | {tool} | {cpu:.0} ms | {memory:.0} MB |", workload.name);
         }
     }
     Ok(())

@@ -11,6 +11,7 @@ mod nodes;
 mod paths;
 mod slips;
 mod value;
+mod writer;
 mod yaml;
 
 use std::ops::Range;
@@ -20,7 +21,8 @@ pub use builder::Builder;
 pub use node::Members;
 pub use node::{Node, Shape};
 pub use nodes::Nodes;
-pub use value::Numbers;
+pub use value::{Numbers, Serialised};
+pub use writer::Writer;
 
 use crate::Problem;
 
@@ -155,6 +157,7 @@ impl Doc {
         self.replaced.sort_unstable();
     }
 
+    #[inline]
     #[doc(hidden)]
     pub fn is_replaced(&self, index: usize) -> bool {
         self.replaced.binary_search(&index).is_ok()

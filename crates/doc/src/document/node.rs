@@ -117,6 +117,7 @@ impl<'a> Node<'a> {
     }
 
     /// Whether its text is what a placeholder gave.
+    #[inline]
     #[doc(hidden)]
     pub fn is_substituted(self) -> bool {
         self.doc().is_replaced(self.index())
@@ -175,6 +176,14 @@ impl<'a> Node<'a> {
     pub fn objects(self) -> impl Iterator<Item = Node<'a>> {
         let all = (self.index..self.end()).map(move |index| Node { index, ..self });
         all.filter(|node| node.shape() == Shape::Object)
+    }
+
+    /// Each name and text in this value, with no regard to nesting. Far cheaper than a walk.
+    #[inline]
+    #[doc(hidden)]
+    pub fn texts(self) -> impl Iterator<Item = Node<'a>> {
+        let all = (self.index..self.end()).map(move |index| Node { index, ..self });
+        all.filter(|node| node.shape() == Shape::Text)
     }
 
     /// A scalar's text, without the checks that slicing a `str` makes.

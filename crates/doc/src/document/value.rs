@@ -1,5 +1,6 @@
 //! To and from `serde_json::Value`, for the edges of the API.
 
+use serde::{Serialize, Serializer};
 use serde_json::{Number, Value};
 
 use super::{Doc, MAX_BYTES, MAX_DEPTH, Node, Shape, TOO_DEEP, too_large};
@@ -88,6 +89,21 @@ impl Node<'_> {
             Shape::Object => {
                 self.members().map(|(name, value)| (name, value.to_value_with(numbers))).collect()
             }
+        }
+    }
+}
+
+/// Serialises as [`Node::to_value`] would, without making the tree.
+pub struct Serialised<'a>(pub Node<'a>);
+
+impl Serialize for Serialised<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let node = self.0;
+        match node.shape() {
+            Shape::Text => out.serialize_str(node.text()),
+            Shape::List => out.collect_seq(node.elements().map(Self)),
+            Shape::Object => out.collect_map(node.members().map(|(name, it)| (name, Self(it)))),
+            _ => node.to_value().serialize(out),
         }
     }
 }

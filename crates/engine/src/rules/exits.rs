@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
-use super::automaton::Progress;
+use super::groups::Progress;
 use crate::glob::Glob;
 use crate::members::Names;
 use crate::path::Step;

@@ -2,10 +2,12 @@
 
 mod astray;
 mod automaton;
+mod by_segment;
 mod conflict;
 mod exits;
 pub(crate) mod fact;
 mod facts;
+mod groups;
 mod parse;
 mod pattern;
 mod table;
@@ -14,6 +16,7 @@ use std::sync::Arc;
 
 pub(crate) use astray::path_astray;
 pub(crate) use automaton::{Automaton, Place};
+pub(crate) use by_segment::BySegment;
 pub(crate) use facts::{Facts, Topic};
 pub(crate) use parse::OTHER_KEYS;
 pub(crate) use pattern::Pattern;

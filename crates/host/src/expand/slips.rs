@@ -10,13 +10,11 @@ const FOREIGN_PLACEHOLDERS: [(&str, &str); 7] =
 
 /// Whether a resource as written has anything that [`check`] could object to.
 pub(crate) fn may_have_any(source: Node<'_>) -> bool {
-    let mut is_found = false;
-    source.visit(&mut |node| {
-        is_found |= node.is_substituted()
-            && (node.text().is_empty() || node.text().contains(KEEP_MARKER))
-            || is_foreign_placeholder(node.text());
-    });
-    is_found
+    source.texts().any(|node| {
+        let is_a_word = node.bytes().first().is_some_and(u8::is_ascii_alphanumeric);
+        node.is_substituted() && (node.text().is_empty() || node.text().contains(KEEP_MARKER))
+            || !is_a_word && is_foreign_placeholder(node.text())
+    })
 }
 
 /// `secrets` are the texts of the resource's secret fields.

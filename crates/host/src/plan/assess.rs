@@ -1,7 +1,7 @@
 //! One resource against what is live: the engine's findings, and the plugin's requests.
 
 use serde_json::Value;
-use trueup_doc::Doc;
+use trueup_doc::{Doc, Node};
 use trueup_engine::inspect::{LEARNED, Lesson, Sending, UncheckedSecret, shapes};
 use trueup_engine::{self as engine, Body, Diff, Finding, HIDDEN, Verdict};
 use trueup_sdk::{self as sdk, Live, References};
@@ -200,7 +200,6 @@ fn compare(
     change.location = location;
     change.options = subject.resource.options.clone();
     change.action = action;
-    change.have = have.map(|have| have.root().to_value()).unwrap_or_default();
     if intent == Intent::Update && unhealthy.is_none() {
         change.paths = findings.changes.iter().map(|it| it.path.clone()).collect();
         change.paths.extend(findings.unnoted_secrets.iter().cloned());
@@ -213,7 +212,7 @@ fn compare(
             .unwrap_or_default();
         findings.losses = Some(Box::new(Losses { config, contents: live.contents.clone() }));
     }
-    assessment.write = Some(plan_write(subject, change, body, findings)?);
+    assessment.write = Some(plan_write(subject, change, have.map(Doc::root), body, findings)?);
     Ok(intent)
 }
 
@@ -240,26 +239,24 @@ fn due_secrets(subject: Subject<'_>, unchecked: &[UncheckedSecret]) -> DueSecret
 fn plan_write(
     subject: Subject<'_>,
     mut change: sdk::Change,
+    have: Option<Node<'_>>,
     body: Option<Body>,
     findings: &mut Findings,
 ) -> Result<sdk::Write, String> {
-    let mut without_secrets = None;
+    let (mut sent, mut without_secrets) = (Value::Null, None);
     if let Some(body) = body {
         change.form = sdk_form(body.form);
-        change.body = body.value;
-        without_secrets = Some(body.shown).filter(|shown| *shown != change.body);
+        sent = body.value;
+        without_secrets = Some(body.shown).filter(|shown| *shown != sent);
     }
-    let steps = subject.vendor.backend().steps(&change)?;
+    let steps = subject.vendor.backend().steps_with(&change, sent, have)?;
     if steps.requests.is_empty() && subject.resource.query.is_some() {
         return Err("only the result of `config_query` differs, so there is nothing to send; \
                     check the query"
             .into());
     }
     let shown = match without_secrets {
-        Some(body) => {
-            change.body = body;
-            subject.vendor.backend().steps(&change)?.requests
-        }
+        Some(body) => subject.vendor.backend().steps_with(&change, body, have)?.requests,
         None => steps.requests.clone(),
     };
     // A plugin may put live values into a request, which the engine has not seen there.

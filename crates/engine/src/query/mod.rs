@@ -1,12 +1,12 @@
 //! `config_query`: a JMESPath view of the live configuration.
 
+mod input;
+mod search;
+
 use jmespath::ast::Ast;
 use jmespath::{DEFAULT_RUNTIME, ErrorReason, Expression, JmespathError};
-use serde_json::Value;
 
 use crate::Problem;
-use crate::copy::Copier;
-use crate::custom::Side;
 use crate::doc::{Doc, Node, Numbers};
 use crate::rules::Place;
 
@@ -48,26 +48,15 @@ impl Query {
     }
 
     pub(crate) fn view(&self, have: Node<'_>, root: Place<'_>) -> Result<Doc, String> {
-        let search = |input: Option<Value>| self.0.search(input.unwrap_or_default());
-
+        let search = |input: Doc| search::search(&self.0, input.root());
         let found = if root.facts().query_sees_text {
-            let config = |numbers| Copier::writable(Side::Have).numbers(numbers).copy(have, root);
             // Arithmetic fails on text, so such a query gets the numbers after all.
-            search(config(Numbers::AllText)).or_else(|_| search(config(Numbers::KeepValue)))
+            search(input::config(have, root, Numbers::AllText))
+                .or_else(|_| search(input::config(have, root, Numbers::KeepValue)))
         } else {
-            // A wrapped field is there both as `config` has it and as the reply does.
-            let mut both = Copier::plain(Side::Have).copy(have, root).unwrap_or_default();
-            for (name, value) in have.members() {
-                both.as_object_mut().map(|it| {
-                    it.entry(name).or_insert_with(|| value.to_value_with(Numbers::KeepValue))
-                });
-            }
-            search(Some(both))
+            search(input::reply(have, root))
         };
-        let found =
-            found.map_err(|error| format!("`config_query` failed: {}", describe(&error)))?;
-        let found = serde_json::to_value(&*found).map_err(|error| error.to_string())?;
-        Ok(Doc::from(&found))
+        found.map_err(|error| format!("`config_query` failed: {}", describe(&error)))
     }
 }
 

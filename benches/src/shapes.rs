@@ -238,7 +238,7 @@ fn stanza(index: usize, has_drifted: bool, _: &mut Rng) -> [String; 2] {
             _ => format!(
                 "ltm virtual /Common/site-{index} {{\n    connection-limit {number}\n    \
                  destination /Common/{address}:443\n    ip-protocol tcp\n    mask 255.255.255.255\n    \
-                 pool /Common/pool-{}\n}}",
+                 pool /Common/pool-{}\n    profiles {{\n        /Common/tcp {{ }}\n    }}\n}}",
                 index - 1
             ),
         }

@@ -9,7 +9,7 @@ use std::process::Command;
 use wait4::Wait4;
 
 /// A program that has turned quadratic must not hold up the rest.
-const MOST_CPU_SECONDS: u64 = 30;
+const MOST_CPU_SECONDS: u64 = 120;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let words: Vec<_> = std::env::args_os().skip(1).collect();

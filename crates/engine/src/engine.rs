@@ -11,7 +11,7 @@ use crate::form::Form;
 use crate::glob::UriGlob;
 use crate::job::Job;
 use crate::resource::{Action, Diff, Options, Resource};
-use crate::rules::{Automaton, BySegment, Condition, Identity, Place, Rule, Rules, path_astray};
+use crate::rules::{Automaton, BySegment, Condition, Identity, Place, Rule, Rules, paths_astray};
 use crate::scalar::Scalars;
 use crate::{Problem, Problems, path};
 
@@ -108,8 +108,10 @@ impl Engine {
     pub fn paths_astray(&self, resource: &Resource<'_>) -> Vec<Problem> {
         let Some(config) = resource.config else { return Vec::new() };
         let all = self.rules.0.iter().chain(&resource.rules.0);
-        let mut astray: Vec<_> =
-            all.filter_map(|rule| Some((rule, path_astray(rule, config)?))).collect();
+        let mut astray = Vec::new();
+        for rule in all {
+            astray.extend(paths_astray(rule, config).into_iter().map(|problem| (rule, problem)));
+        }
         if !astray.is_empty() {
             let applying =
                 self.applying(resource, |names, values| is_one_of(names, values, resource, None));

@@ -5,20 +5,22 @@ use crate::Problem;
 use crate::doc::{Node, Shape};
 use crate::path::Step;
 
-/// The first of a rule's paths that goes astray in `config`.
-pub(crate) fn path_astray(rule: &Rule, config: Node<'_>) -> Option<Problem> {
+/// The first of a rule's paths that goes astray in `config`, or each such entry of `remove`.
+pub(crate) fn paths_astray(rule: &Rule, config: Node<'_>) -> Vec<Problem> {
     let is_own = match rule.level {
         Level::Resource => true,
         Level::User => false,
-        _ => return None,
+        _ => return Vec::new(),
     };
-    rule.patterns.iter().filter(|pattern| !pattern.is_in_model).find_map(|pattern| {
-        let fix = (is_own && has_extra_start(&pattern.steps, config))
-            .then_some("a path starts inside `config`, so leave that name out")
-            .or_else(|| follow(&pattern.steps, config, is_own))?;
-        let message = format!("the path `{}` cannot match anything", pattern.written);
-        Some(rule.problem(message).help(fix))
-    })
+    let astray =
+        rule.patterns.iter().filter(|pattern| !pattern.is_in_model).filter_map(|pattern| {
+            let fix = (is_own && has_extra_start(&pattern.steps, config))
+                .then_some("a path starts inside `config`, so leave that name out")
+                .or_else(|| follow(&pattern.steps, config, is_own))?;
+            let message = format!("the path `{}` cannot match anything", pattern.written);
+            Some(rule.problem(message).help(fix))
+        });
+    astray.take(if rule.shorthand().is_some() { usize::MAX } else { 1 }).collect()
 }
 
 fn has_extra_start(steps: &[Step], config: Node<'_>) -> bool {

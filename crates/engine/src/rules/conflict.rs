@@ -41,8 +41,8 @@ fn custom_names(fact: &Fact) -> Vec<&str> {
 /// the more specific.
 pub(super) fn contradictions(rules: &Rules, form: &mut Form) {
     let mut seen: HashMap<_, Vec<(&Rule, &Stated)>> = HashMap::default();
-    for rule in &rules.0 {
-        for pattern in &rule.patterns {
+    for rule in rules.0.iter().filter(|rule| rule.shorthand().is_none()) {
+        for pattern in rule.patterns.iter() {
             for stated in &rule.facts {
                 let earlier = seen
                     .entry((rule.level, &pattern.steps, pattern.is_in_model, stated.key))

@@ -14,7 +14,7 @@ mod table;
 
 use std::sync::Arc;
 
-pub(crate) use astray::path_astray;
+pub(crate) use astray::paths_astray;
 pub(crate) use automaton::{Automaton, Place};
 pub(crate) use by_segment::BySegment;
 pub(crate) use facts::{Facts, Topic};
@@ -60,7 +60,7 @@ pub(crate) struct Rule {
     /// Empty for every resource.
     pub resources: Vec<UriGlob>,
     pub when: Vec<Condition>,
-    pub patterns: Vec<Pattern>,
+    pub patterns: Arc<Vec<Pattern>>,
     pub facts: Vec<Stated>,
     pub lessons: Vec<Lesson>,
     pub why: Arc<str>,
@@ -73,7 +73,7 @@ pub(crate) struct Rule {
 pub(crate) enum Identity {
     Address(usize),
     /// A `keys_ignore` or `remove`, which thousands of resources may each state alike.
-    Shorthand(&'static str, Vec<Pattern>),
+    Shorthand(&'static str, Arc<Vec<Pattern>>),
 }
 
 /// A fact with the words that it was written in.
@@ -153,6 +153,20 @@ impl Rules {
         Ok(Self::of_resource(vec![pattern], facts, "It is in `remove`."))
     }
 
+    /// Adds one of those. It joins the one before it, which takes far less room than a rule each.
+    #[doc(hidden)]
+    pub fn add_removal(&mut self, path: &str) -> Result<(), Problem> {
+        let added = Self::removing(path)?;
+        let new = &added.0[0];
+        match self.0.last_mut().and_then(Arc::get_mut) {
+            Some(last) if last.shorthand() == new.shorthand() && last.why == new.why => {
+                Arc::make_mut(&mut last.patterns).extend_from_slice(&new.patterns);
+            }
+            _ => self.extend(&added),
+        }
+        Ok(())
+    }
+
     /// Many of those as one rule. The paths are those of findings.
     #[doc(hidden)]
     pub fn removing_all<'p>(paths: impl Iterator<Item = &'p str>) -> Result<Self, Problem> {
@@ -219,15 +233,22 @@ impl Rule {
     ) -> Self {
         let (resources, when) = (Vec::new(), Vec::new());
         let (lessons, why) = (Vec::new(), why.into());
+        let patterns = Arc::new(patterns);
         Self { level, plugin: None, resources, when, patterns, facts, lessons, why, origin }
     }
 
     pub(crate) fn identity(self: &Arc<Self>) -> Identity {
+        match self.shorthand() {
+            Some(key) => Identity::Shorthand(key, Arc::clone(&self.patterns)),
+            None => Identity::Address(Arc::as_ptr(self).addr()),
+        }
+    }
+
+    /// The key of a resource that it stands for, if it was not written as a rule.
+    fn shorthand(&self) -> Option<&'static str> {
         match self.facts[..] {
-            [Stated { key: key @ ("keys_ignore" | "remove"), .. }] => {
-                Identity::Shorthand(key, self.patterns.clone())
-            }
-            _ => Identity::Address(Arc::as_ptr(self).addr()),
+            [Stated { key: key @ ("keys_ignore" | "remove"), .. }] => Some(key),
+            _ => None,
         }
     }
 

@@ -243,8 +243,7 @@ impl Reader<'_> {
             spec.rules.extend(&Rules::ignoring(spec.keys_ignore.iter().map(String::as_str)));
         }
         for path in self.texts(fields, "remove") {
-            let removal = Rules::removing(path.text()).map_err(|problem| path.place(problem));
-            spec.rules.extend(&self.form.take(removal).unwrap_or_default());
+            self.form.take(spec.rules.add_removal(path.text()).map_err(|it| path.place(it)));
             spec.remove.push(path.text().to_owned());
         }
         if let Some(written) = fields.get("config_query")

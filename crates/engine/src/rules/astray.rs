@@ -56,3 +56,23 @@ fn follow(steps: &[Step], node: Node<'_>, is_own: bool) -> Option<&'static str> 
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Doc, Rules};
+
+    #[test]
+    fn each_entry_of_remove_that_goes_astray_is_reported() {
+        let mut rules = Rules::default();
+        for path in ["/list/a", "/list[b]", "/list/c"] {
+            rules.add_removal(path).unwrap();
+        }
+        let config = Doc::from_json("", r#"{"list": []}"#).unwrap();
+        let astray = rules.0.iter().flat_map(|rule| paths_astray(rule, config.root()));
+        assert_eq!(
+            astray.map(|problem| problem.message).collect::<Vec<_>>(),
+            ["/list/a", "/list/c"].map(|path| format!("the path `{path}` cannot match anything"))
+        );
+    }
+}

@@ -54,7 +54,7 @@ pub struct Doc {
 }
 
 /// A scalar's text, or a container's place in the source and its number of descendants.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 struct Slot {
     start: u32,
     shape_and_length: u32,

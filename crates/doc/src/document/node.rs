@@ -161,6 +161,19 @@ impl<'a> Node<'a> {
             .all(|(name, ours)| theirs.exact(name).is_some_and(|it| ours.is_identical(it)))
     }
 
+    /// Whether what is inside both was written once, at one place in a YAML file.
+    #[doc(hidden)]
+    pub fn is_alias_of(self, other: Node<'_>) -> bool {
+        let inside = |node: Node<'_>| node.index() + 1..node.end() as usize;
+        let Doc { slots, positions, .. } = self.doc;
+        std::ptr::eq(self.doc, other.doc)
+            && self.slot() == other.slot()
+            && slots[inside(self)] == slots[inside(other)]
+            && positions
+                .get(inside(self))
+                .is_some_and(|it| Some(it) == positions.get(inside(other)))
+    }
+
     /// Calls `visitor` on this value and every value inside it.
     #[doc(hidden)]
     pub fn visit(self, visitor: &mut impl FnMut(Node<'a>)) {

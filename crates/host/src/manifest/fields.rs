@@ -1,9 +1,10 @@
 //! A resource's `config` against the fields that its plugin knows.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use trueup_doc::document::Builder;
-use trueup_doc::form::{Form, nearest};
+use trueup_doc::form::{Form, Fragment, nearest};
 use trueup_doc::path::push_name;
 use trueup_doc::{Node, PENDING, Problem, Shape};
 use trueup_engine::inspect;
@@ -55,7 +56,33 @@ impl Doubt {
     }
 }
 
+/// What checking earlier resources has shown. A large manifest repeats its doubts many times over.
+#[derive(Default)]
+pub(super) struct Checked {
+    /// By the address of an object's outline, and a name that it lacks.
+    near_names: HashMap<(usize, String), Option<String>>,
+    /// The last `config` that had doubts. The next resources may have it too, by an alias.
+    last: Option<(Arc<Outline>, Fragment, Arc<[Doubt]>)>,
+}
+
+impl Checked {
+    fn near_name(&mut self, name: &str, object: &ObjectOutline) -> Option<String> {
+        let key = (std::ptr::from_ref(object).addr(), name.to_owned());
+        self.near_names.entry(key).or_insert_with(|| near_name(name, object)).clone()
+    }
+
+    fn doubts_about(&self, spec: &Spec, outline: &Arc<Outline>) -> Option<Arc<[Doubt]>> {
+        let (its_outline, config, doubts) = self.last.as_ref()?;
+        let is_alike = Arc::ptr_eq(its_outline, outline)
+            && spec.vouched.is_empty()
+            && spec.remove.is_empty()
+            && spec.config.as_ref()?.node().is_alias_of(config.node());
+        is_alike.then(|| Arc::clone(doubts))
+    }
+}
+
 struct Checker<'c> {
+    checked: &'c mut Checked,
     outline: &'c Outline,
     vouched: Vec<Vec<String>>,
     /// The way to the value at hand: each name, and whether it holds a list.
@@ -67,9 +94,18 @@ struct Checker<'c> {
 }
 
 /// Also gives hyphenated names their usual spelling.
-pub(super) fn check(spec: &mut Spec, outline: &Outline, form: &mut Form) -> Vec<Doubt> {
+pub(super) fn check(
+    spec: &mut Spec,
+    outline: &Arc<Outline>,
+    checked: &mut Checked,
+    form: &mut Form,
+) -> Arc<[Doubt]> {
+    if let Some(doubts) = checked.doubts_about(spec, outline) {
+        return doubts;
+    }
     let vouched = spec.vouched.iter().map(|path| inspect::all_names(path)).collect();
     let mut checker = Checker {
+        checked,
         outline,
         vouched,
         trail: Vec::new(),
@@ -101,7 +137,11 @@ pub(super) fn check(spec: &mut Spec, outline: &Outline, form: &mut Form) -> Vec<
         form.unique_keys(respelled.root());
         spec.config = Some(respelled.into());
     }
-    checker.doubts
+    let doubts = Arc::<[Doubt]>::from(checker.doubts);
+    if !doubts.is_empty() && spec.vouched.is_empty() {
+        checked.last = spec.config.clone().map(|it| (Arc::clone(outline), it, Arc::clone(&doubts)));
+    }
+    doubts
 }
 
 impl<'c> Checker<'c> {
@@ -173,7 +213,9 @@ impl<'c> Checker<'c> {
         let (object, spelled) = (&self.outline.objects[position], self.spelling(name.text()));
         let help = match member.and_then(|it| it.instead.as_ref()) {
             Some(instead) => Some(format!("write {instead}")),
-            None => self.home_of(&spelled, object).or_else(|| near_name(&spelled, object)),
+            None => {
+                self.home_of(&spelled, object).or_else(|| self.checked.near_name(&spelled, object))
+            }
         };
         if help.is_none() && object.is_partial {
             return;

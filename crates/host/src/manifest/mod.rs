@@ -91,7 +91,9 @@ impl Manifest {
     /// mistakes are the error, and the rest are returned. A plan accepts whatever is live.
     pub fn check_fields(&self) -> Result<Vec<Problem>, Error> {
         let (mut slips, mut others) = (trueup_doc::form::Form::default(), Vec::new());
-        for doubt in self.entries.iter().flat_map(|entry| &entry.resource.doubts) {
+        let mut doubts = Vec::from_iter(self.entries.iter().map(|entry| &entry.resource.doubts));
+        doubts.dedup_by(|one, other| Arc::ptr_eq(one, other));
+        for doubt in doubts.into_iter().flat_map(|it| it.iter()) {
             let mut problem = doubt.problem.clone();
             self.secrets.hide(&mut problem.message);
             if doubt.is_slip { slips.report(problem) } else { others.push(problem) }

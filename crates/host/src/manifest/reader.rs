@@ -11,6 +11,7 @@ use trueup_doc::{Doc, Glob, Problem, Problems};
 use trueup_engine::Kind;
 
 use super::Resource;
+use super::fields::Checked;
 use super::fleet::Fleet;
 use super::later::{Kinds, Later};
 use super::spec::{self, Spec};
@@ -179,7 +180,14 @@ fn lone_document(path: &Path, form: &mut Form) -> Option<Doc> {
 /// A resource that trueup itself asks for.
 pub(crate) fn locate(spec: Spec, vendor: &Vendor, secrets: &Secrets) -> Result<Resource, String> {
     let mut form = Form::default();
-    let resource = Resource::locate(spec, Some(vendor), &Map::new(), secrets, &mut form);
+    let resource = Resource::locate(
+        spec,
+        Some(vendor),
+        &Map::new(),
+        secrets,
+        &mut Checked::default(),
+        &mut form,
+    );
     made(form, resource, secrets)
 }
 
@@ -230,10 +238,11 @@ fn read_resources(
     form: &mut Form,
 ) -> (PerEntry<Entry>, Vec<String>) {
     let (mut entries, mut unread) = (PerEntry::default(), Vec::new());
+    let checked = &mut Checked::default();
     for (part, node) in listed(parts, "resources", form) {
         if part.is_computed(node) {
             let mut take = |draft: Draft<'_>, form: &mut Form| {
-                entries.extend(read_draft(draft, fleet, kinds, secrets, form));
+                entries.extend(read_draft(draft, fleet, kinds, secrets, checked, form));
             };
             unfolder.unfold(node, &part.folder, &mut take, form);
             continue;
@@ -246,7 +255,7 @@ fn read_resources(
         let (instances, known) = (fleet.instances(node, part, &spec::KEYS, form), entries.len());
         let mut read = |source, vendor, settings| {
             spec::Reader { kinds, folder: &part.folder, settings, secrets, form }
-                .read(&source, vendor)
+                .read_next(&source, vendor, checked)
         };
         let (is_shared, no_settings) = (!part.uses_variables(node), Map::new());
         if instances.is_empty() && is_shared {
@@ -278,13 +287,14 @@ fn read_draft(
     fleet: &Fleet<'_>,
     kinds: &Arc<Kinds>,
     secrets: &Secrets,
+    checked: &mut Checked,
     form: &mut Form,
 ) -> Option<Entry> {
     let Draft { target, source, folder, deferred, not_evaluated } = draft;
     let (target, member) = (TargetId(target), &fleet.members[TargetId(target)]);
     source.node().get("uri").and_then(|uri| form.take(member.check_origin(uri)));
     let mut reader = spec::Reader { kinds, folder, settings: member.uri_settings(), secrets, form };
-    let mut resource = reader.read(&source, member.vendor.as_deref())?;
+    let mut resource = reader.read_next(&source, member.vendor.as_deref(), checked)?;
     resource.not_evaluated = not_evaluated;
     if let Some(deferred) = deferred.filter(|_| !resource.is_absent) {
         if resource.uri.contains("known%20after%20apply") {

@@ -9,7 +9,7 @@ use trueup_doc::{Doc, Node, Problem};
 use trueup_engine::inspect;
 use trueup_sdk::{Address, Declared, Location};
 
-use super::fields::{self, Doubt};
+use super::fields::{self, Checked, Doubt};
 use super::{Later, Spec};
 use crate::expand::slips;
 use crate::secrets::Secrets;
@@ -24,7 +24,7 @@ pub(crate) struct Resource {
     /// Whether the variable of one of its secrets is not set, so that it cannot be written.
     pub lacks_secrets: bool,
     /// The fields and words in its `config` that its plugin does not know.
-    pub doubts: Vec<Doubt>,
+    pub doubts: Arc<[Doubt]>,
     /// With `manage: all`: the resources that manage parts of it.
     pub neighbours: Vec<Declared>,
     /// If it uses live values, which are then `PENDING` in its `config`.
@@ -59,6 +59,7 @@ impl Resource {
         vendor: Option<&Vendor>,
         settings: &Map<String, Value>,
         secrets: &Secrets,
+        checked: &mut Checked,
         form: &mut Form,
     ) -> Option<Self> {
         let mut address = Address::default();
@@ -76,12 +77,12 @@ impl Resource {
             secrets.add(secret);
         }
         secrets.note_names_in(&spec.uri);
-        let mut doubts = Vec::new();
+        let mut doubts = Arc::default();
         if let Some(name) = &location.generated_rules {
             spec.rules.extend(&form.take(vendor.generated_rules(name))?);
             let has_fields = !spec.is_absent && (spec.config.is_some() || !spec.remove.is_empty());
             if has_fields && let Some(outline) = form.take(vendor.outline(name))? {
-                doubts = fields::check(&mut spec, &outline, form);
+                doubts = fields::check(&mut spec, &outline, checked, form);
             }
         }
         let added = std::mem::take(&mut location.config);

@@ -10,6 +10,7 @@ use trueup_doc::form::{Fields, Form, Fragment, suggest};
 use trueup_doc::{Doc, Node, Problem, Shape};
 use trueup_engine::{Kind, Level, Placements, Query, Rules};
 
+use super::fields::Checked;
 use super::settings::Layers;
 use super::{Resource, Undoes};
 use crate::expand::entries;
@@ -145,8 +146,18 @@ struct Content {
 impl Reader<'_> {
     /// Without a vendor, which is a mistake reported elsewhere, it checks what it can.
     pub(super) fn read(&mut self, source: &Fragment, vendor: Option<&Vendor>) -> Option<Resource> {
+        self.read_next(source, vendor, &mut Checked::default())
+    }
+
+    /// The same for one of many.
+    pub(super) fn read_next(
+        &mut self,
+        source: &Fragment,
+        vendor: Option<&Vendor>,
+        checked: &mut Checked,
+    ) -> Option<Resource> {
         let spec = self.spec(source, vendor)?;
-        Resource::locate(spec, vendor, self.settings, self.secrets, self.form)
+        Resource::locate(spec, vendor, self.settings, self.secrets, checked, self.form)
     }
 
     fn spec(&mut self, source: &Fragment, vendor: Option<&Vendor>) -> Option<Spec> {

@@ -28,7 +28,7 @@ pub(super) fn split(run: &mut Run<'_>, steps: &mut Steps) {
         absent.spec.is_absent = true;
         absent.spec.config = None;
         absent.later = None;
-        absent.doubts.clear();
+        absent.doubts = Default::default();
         let delete = EntryId(run.entries.len());
         run.entries.push(Entry::new(target, origin, Arc::new(absent)));
         run.entries[entry].depends_on.push(delete);

@@ -33,7 +33,7 @@ pub(crate) fn adjust(
 ) -> Result<Adjusted, String> {
     let (resource, mut adjusted) = (subject.resource, Adjusted::default());
     let have = have.filter(|have| !have.root().is_null());
-    for doubt in &resource.doubts {
+    for doubt in resource.doubts.iter() {
         if have.is_some_and(|have| doubt.is_settled_by(have.root())) {
             continue;
         }

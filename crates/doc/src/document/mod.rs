@@ -11,6 +11,7 @@ mod nodes;
 mod paths;
 mod slips;
 mod value;
+mod writer;
 mod yaml;
 
 use std::ops::Range;
@@ -20,7 +21,8 @@ pub use builder::Builder;
 pub use node::Members;
 pub use node::{Node, Shape};
 pub use nodes::Nodes;
-pub use value::Numbers;
+pub use value::{Numbers, Serialised};
+pub use writer::Writer;
 
 use crate::Problem;
 
@@ -52,7 +54,7 @@ pub struct Doc {
 }
 
 /// A scalar's text, or a container's place in the source and its number of descendants.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 struct Slot {
     start: u32,
     shape_and_length: u32,
@@ -155,6 +157,7 @@ impl Doc {
         self.replaced.sort_unstable();
     }
 
+    #[inline]
     #[doc(hidden)]
     pub fn is_replaced(&self, index: usize) -> bool {
         self.replaced.binary_search(&index).is_ok()

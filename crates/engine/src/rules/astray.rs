@@ -5,20 +5,22 @@ use crate::Problem;
 use crate::doc::{Node, Shape};
 use crate::path::Step;
 
-/// The first of a rule's paths that goes astray in `config`.
-pub(crate) fn path_astray(rule: &Rule, config: Node<'_>) -> Option<Problem> {
+/// The first of a rule's paths that goes astray in `config`, or each such entry of `remove`.
+pub(crate) fn paths_astray(rule: &Rule, config: Node<'_>) -> Vec<Problem> {
     let is_own = match rule.level {
         Level::Resource => true,
         Level::User => false,
-        _ => return None,
+        _ => return Vec::new(),
     };
-    rule.patterns.iter().filter(|pattern| !pattern.is_in_model).find_map(|pattern| {
-        let fix = (is_own && has_extra_start(&pattern.steps, config))
-            .then_some("a path starts inside `config`, so leave that name out")
-            .or_else(|| follow(&pattern.steps, config, is_own))?;
-        let message = format!("the path `{}` cannot match anything", pattern.written);
-        Some(rule.problem(message).help(fix))
-    })
+    let astray =
+        rule.patterns.iter().filter(|pattern| !pattern.is_in_model).filter_map(|pattern| {
+            let fix = (is_own && has_extra_start(&pattern.steps, config))
+                .then_some("a path starts inside `config`, so leave that name out")
+                .or_else(|| follow(&pattern.steps, config, is_own))?;
+            let message = format!("the path `{}` cannot match anything", pattern.written);
+            Some(rule.problem(message).help(fix))
+        });
+    astray.take(if rule.shorthand().is_some() { usize::MAX } else { 1 }).collect()
 }
 
 fn has_extra_start(steps: &[Step], config: Node<'_>) -> bool {
@@ -52,5 +54,25 @@ fn follow(steps: &[Step], node: Node<'_>, is_own: bool) -> Option<&'static str> 
             node.elements().next()?.get(next).map(|_| BY_KEY)
         }
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Doc, Rules};
+
+    #[test]
+    fn each_entry_of_remove_that_goes_astray_is_reported() {
+        let mut rules = Rules::default();
+        for path in ["/list/a", "/list[b]", "/list/c"] {
+            rules.add_removal(path).unwrap();
+        }
+        let config = Doc::from_json("", r#"{"list": []}"#).unwrap();
+        let astray = rules.0.iter().flat_map(|rule| paths_astray(rule, config.root()));
+        assert_eq!(
+            astray.map(|problem| problem.message).collect::<Vec<_>>(),
+            ["/list/a", "/list/c"].map(|path| format!("the path `{path}` cannot match anything"))
+        );
     }
 }

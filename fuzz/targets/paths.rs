@@ -2,7 +2,7 @@
 #![no_main]
 
 use serde_json::json;
-use trueup_doc::{Glob};
+use trueup_doc::Glob;
 use trueup_engine::{Action, Engine, Resource, Rules, Verdict};
 use trueup_fuzz::{diff, engine, lines};
 

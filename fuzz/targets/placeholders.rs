@@ -19,7 +19,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     // Each value is the whole input, placeholders and all, and must come through untouched.
     let replaced = replace(text, |source, name| Some(format!("<{source}|{name}|{text}>")));
     // The second implementation knows no near misses, which are refused or escaped.
-    let has_others = text.split("${").skip(1).any(|after| !SOURCES.iter().any(|it| after.starts_with(it)));
+    let has_others =
+        text.split("${").skip(1).any(|after| !SOURCES.iter().any(|it| after.starts_with(it)));
     if !has_others {
         assert_eq!(replaced.ok(), by_character(text));
     }

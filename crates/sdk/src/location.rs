@@ -57,6 +57,8 @@ pub struct Location {
     pub config: Map<String, Value>,
     /// Text in the URI that must not be shown.
     pub secrets: Vec<String>,
+    /// How a placeholder starts that the service itself fills in here, so that it is no slip.
+    pub own_placeholder: Option<String>,
 }
 
 impl Location {
@@ -77,6 +79,8 @@ pub struct Declared {
     pub config: Value,
     /// Whether a kind, `keys_ignore`, `config_query` or its own rules may spare a part of it.
     pub is_narrowed: bool,
+    /// The paths that its own rules give `comparison: ignore`.
+    pub ignored: Vec<String>,
     /// Whether it only updates what something else has made.
     pub must_exist: bool,
 }

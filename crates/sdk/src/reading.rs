@@ -95,6 +95,8 @@ pub struct Expanded {
     pub needs: Vec<(String, Option<String>)>,
     /// The paths of the values that are left out because they cannot be evaluated, each with why.
     pub not_compared: Vec<(String, String)>,
+    /// The paths in its `config` that another of the template's resources manages. Only a create sends them.
+    pub left_to_others: Vec<String>,
 }
 
 impl Expanded {

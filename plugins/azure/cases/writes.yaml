@@ -216,6 +216,22 @@
     changes: [/properties/definition/actions/B/type]
     requests: [{method: PUT, uri: "/subscriptions/s/resourceGroups/g/providers/Microsoft.Logic/workflows/x?api-version=2019-05-01", body: {properties: {state: Enabled, definition: {contentVersion: "1", actions: {A: {type: Compose}}}}}}]
 
+- id: extension-setting-dropped
+  why: An extension's settings are managed whole.
+  resource:
+    uri: &extension /subscriptions/s/resourceGroups/g/providers/Microsoft.Compute/virtualMachines/x/extensions/y?api-version=2024-03-01
+    config: {properties: {settings: {commandToExecute: run}}}
+  have: {properties: {autoUpgradeMinorVersion: true, settings: {commandToExecute: run, skipDos2Unix: true}}}
+  expect: {action: update, changes: [/properties/settings/skipDos2Unix]}
+
+- id: extension-settings-unmentioned
+  why: Settings that are not given stay.
+  resource:
+    uri: *extension
+    config: {properties: {autoUpgradeMinorVersion: true}}
+  have: {properties: {autoUpgradeMinorVersion: true, settings: {commandToExecute: run}}}
+  expect: {action: none}
+
 - id: definition-filled-in
   why: What Azure adds is no change.
   resource:

@@ -26,6 +26,10 @@ rules:
       - /properties/virtualMachineProfile/osProfile/computerNamePrefix
     updatable: false
     why: It is fixed when the scale set is created.
+  - resource: ["**/Microsoft.Compute/*/*/extensions/*", "**/Microsoft.HybridCompute/machines/*/extensions/*"]
+    path: /properties/settings/**
+    unmentioned: remove-from-mentioned
+    why: An extension's settings are one document that Azure keeps as it is given, so what is left out of it is removed.
   - resource: &compute "**/Microsoft.Compute/**"
     path: [/properties/priority, /properties/virtualMachineProfile/priority]
     default: Regular

@@ -25,6 +25,10 @@ pub(crate) fn locate(address: &Address) -> Result<Location> {
     location.update = if location.method == "PATCH" { BodyForm::Changes } else { BodyForm::Whole };
     location.generated_rules = facts::name_for(&id.resource_type(), uri.api_version);
     location.collection = collection_in_group(&uri);
+    // API Management writes a reference to one of its named values as `{{name}}`.
+    if id.resource_type().to_lowercase().starts_with("microsoft.apimanagement/") {
+        location.own_placeholder = Some("{{".into());
+    }
     Ok(location)
 }
 

@@ -57,7 +57,10 @@ fn the_demo_plans_applies_and_repairs_on_each_vendor() {
             vendor["plugin"]
         );
     }
-    snapshot!("demo", Folder::new().run("demo").exits(0).out);
+    let shown = Folder::new().run("demo").exits(0).out;
+    let (before, time_and_rest) = shown.split_once("admin@example.com at ").unwrap();
+    let rest = time_and_rest.split_once('\n').unwrap().1;
+    snapshot!("demo", format!("{before}admin@example.com at TIME\n{rest}"));
 }
 
 #[test]

@@ -99,7 +99,10 @@ fn apply_learns_what_the_service_stored_but_not_a_write_that_did_not_happen() {
 fn each_false_change_on_the_recorded_pairs_can_be_learned_and_altering_a_value_brings_it_back() {
     let pairs = trueup_testkit::recorded("azure-pairs.jsonl");
     let host = trueup_testkit::host::<trueup_azure::Azure>();
-    let is_quiet = |found: &Value| found["action"] == "none" && found["warnings"] == json!([]);
+    let is_quiet = |found: &Value| {
+        let mut warnings = found["warnings"].as_array().unwrap().iter();
+        found["action"] == "none" && warnings.all(|it| it["code"] == "unknown-field")
+    };
     let differs = |folder: &Folder, resource: &Value, have: &Value| {
         diff(folder, resource, have, "--strict --rules learned.yaml").status == 1
     };

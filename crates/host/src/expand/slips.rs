@@ -17,8 +17,14 @@ pub(crate) fn may_have_any(source: Node<'_>) -> bool {
     })
 }
 
-/// `secrets` are the texts of the resource's secret fields.
-pub(crate) fn check(source: Node<'_>, secrets: &[String], form: &mut Form) {
+/// `secrets` are the texts of the resource's secret fields. `own_placeholder` starts one that the service fills in.
+pub(crate) fn check(
+    source: Node<'_>,
+    secrets: &[String],
+    own_placeholder: Option<&str>,
+    form: &mut Form,
+) {
+    let is_the_services = |text: &str| own_placeholder.is_some_and(|start| text.starts_with(start));
     let listed: Vec<_> =
         source.get("secrets").into_iter().flat_map(trueup_doc::form::one_or_many).collect();
     let is_secret = |text: &str| {
@@ -36,7 +42,7 @@ pub(crate) fn check(source: Node<'_>, secrets: &[String], form: &mut Form) {
                     form.report(node.place(not_set(name)));
                 }
             }
-        } else if is_foreign_placeholder(text) && is_secret(text) {
+        } else if is_foreign_placeholder(text) && is_secret(text) && !is_the_services(text) {
             let problem =
                 node.problem("this secret looks like a variable, but is not written as one");
             form.report(problem.help(

@@ -114,6 +114,11 @@ fn keys(resource: &Expanded, entry: Node<'_>) -> Fragment {
             keys[key] = value.to_value();
         }
     }
+    if !resource.left_to_others.is_empty() {
+        let why = "Another resource of the template manages it.";
+        keys["rules"] =
+            json!([{"path": resource.left_to_others, "comparison": "ignore", "why": why}]);
+    }
     let stated = entry.get("depends_on").into_iter().flat_map(trueup_doc::form::one_or_many);
     let own = resource.depends_on.iter().map(String::as_str);
     keys["depends_on"] = own.chain(stated.map(Node::text)).collect();

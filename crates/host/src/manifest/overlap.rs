@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use trueup_doc::Doc;
-use trueup_doc::form::Form;
+use trueup_doc::form::{Form, one_or_many};
+use trueup_doc::{Doc, Node};
 use trueup_sdk::Declared;
 
 use super::links::{ById, by_id};
@@ -230,6 +230,12 @@ impl Resource {
             fill_if_unset(&mut declared.config, &names, empty);
         }
         declared.is_narrowed = self.is_narrowed;
+        for rule in self.source.node().get("rules").into_iter().flat_map(Node::elements) {
+            if rule.get("comparison").is_some_and(|it| it.text() == "ignore") {
+                let paths = rule.get("path").into_iter().flat_map(one_or_many);
+                declared.ignored.extend(paths.map(|path| path.text().to_owned()));
+            }
+        }
         declared.must_exist = self.if_absent != IfAbsent::Create;
         declared
     }

@@ -133,7 +133,8 @@ impl Resource {
         if slips::may_have_any(written) {
             // A resource whose rules fail is reported when it is compared.
             let secrets = inspect::wanted_secrets(&vendor.engine, &self.compared());
-            slips::check(written, &secrets.unwrap_or_default(), form);
+            let own_placeholder = self.location.own_placeholder.as_deref();
+            slips::check(written, &secrets.unwrap_or_default(), own_placeholder, form);
             self.lacks_secrets = slips::lacks_a_variable(written);
         }
     }

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 use trueup_doc::form::Form;
-use trueup_doc::{Doc, Node, Shape};
+use trueup_doc::{Doc, Node};
 use trueup_engine::{Finding, Level, Rules, Verdict, inspect};
 use trueup_sdk::{Declared, Live, Purpose};
 
@@ -116,9 +116,7 @@ fn removed_scalars<'r>(
     if subject.vendor.description().removes_to_defaults {
         for path in subject.resource.remove.iter().filter(|path| !path.contains(['[', '*'])) {
             let names = inspect::all_names(path);
-            // A flag that is shown only while it is true is not gone until it is false.
-            let value = at(have, &names).filter(|it| it.shape() != Shape::Boolean);
-            found.extend(value.map(|value| (path.as_str(), names, value)));
+            found.extend(at(have, &names).map(|value| (path.as_str(), names, value)));
         }
     }
     found

@@ -12,6 +12,8 @@ use super::ids::Scope;
 use super::live;
 use super::resources::{Deployment, certain, declarations};
 use super::value::{Data, Doubt, Members, Value};
+use crate::id::ResourceUri;
+use crate::overlap;
 
 /// The keys of a resource that tell the deployment what to do, and are no part of its body.
 const DIRECTIONS: [&str; 14] = [
@@ -78,6 +80,7 @@ impl Evaluator<'_> {
 
         let mut expansion = Expansion::default();
         expansion.resources = self.combine(&writes)?;
+        leave_to_children(&mut expansion.resources);
         // Outputs are only rendered, which is offline. A live value that one lacks must not stop a plan.
         if self.input.live.is_empty() {
             for (name, value) in self.outputs(0, None)?.iter() {
@@ -182,6 +185,29 @@ impl Evaluator<'_> {
             waiting.extend(new.filter_map(|it| all.get(it)));
         }
         Ok(found)
+    }
+}
+
+/// A deployment writes a child after its parent, so the child has the last word on what both give.
+fn leave_to_children(resources: &mut [Expanded]) {
+    let mut positions = HashMap::new();
+    for (position, resource) in resources.iter().enumerate() {
+        if let Ok(uri) = ResourceUri::parse(&resource.uri) {
+            positions.insert(uri.id.key(), position);
+        }
+    }
+    let mut left = Vec::new();
+    for child in resources.iter() {
+        let Ok(uri) = ResourceUri::parse(&child.uri) else { continue };
+        let parent = uri.id.ancestors().last().and_then(|parent| positions.get(&parent.key()));
+        if let Some(parent) = parent.filter(|_| uri.id.own().is_child()) {
+            let shared =
+                overlap::shared_with(&resources[*parent].config, uri.id.own(), &child.config);
+            left.extend(shared.into_iter().map(|it| (*parent, it.path)));
+        }
+    }
+    for (parent, path) in left {
+        resources[parent].left_to_others.push(path);
     }
 }
 

@@ -41,3 +41,11 @@ fn a_doubt_is_settled_by_the_user_the_reply_or_an_unknown_version() {
     lab.converge(&manifest([vouched]));
     assert_eq!(first(&lab.plan(&text))["action"], "none");
 }
+
+#[test]
+fn a_named_value_of_api_management_is_no_slip_there_and_only_there() {
+    let lab = lab();
+    let config = json!({"properties": {"proxy": {"url": "http://proxy.example", "password": "{{proxy-password}}"}}});
+    lab.manifest(&want("ApiManagement/service/api/backends/one", config.clone()));
+    assert!(lab.mistakes(&want(WIDGET, config)).contains("looks like a variable"));
+}

@@ -167,3 +167,37 @@ fn a_listed_key_is_asked_for_once_and_never_shown() {
     let posts = mock.take_seen().into_iter().filter(|it| it.method == "POST").map(|it| it.url);
     assert_eq!(Vec::from_iter(posts), [uri("Storage/storageAccounts/old/listkeys")]);
 }
+
+#[test]
+fn a_child_resource_has_the_last_word_on_its_element_of_the_parents_list() {
+    let lab = lab();
+    let subnet =
+        |name: &str, prefix: &str| json!({"name": name, "properties": {"addressPrefix": prefix}});
+    let child = |name: &str, prefix: &str| {
+        let mut child = subnet(&format!("hub/{name}"), prefix);
+        child["type"] = "Microsoft.Network/virtualNetworks/subnets".into();
+        child["apiVersion"] = "2024-05-01".into();
+        child
+    };
+    let template = |space: &[&str]| {
+        let inline = [subnet("only-inline", "10.0.0.0/24"), subnet("both", "10.0.1.0/24")];
+        let network = json!({
+            "type": "Microsoft.Network/virtualNetworks", "apiVersion": "2024-05-01",
+            "name": "hub", "location": "westeurope",
+            "properties": {"addressSpace": {"addressPrefixes": space}, "subnets": inline},
+        });
+        json!({"resources": [network, child("both", "10.0.1.0/25"), child("only-child", "10.0.2.0/24")]})
+    };
+    lab.converge(&deployment(&lab, &template(&["10.0.0.0/16"]), &json!({})));
+
+    let wider = deployment(&lab, &template(&["10.0.0.0/16", "10.1.0.0/16"]), &json!({}));
+    let plan = lab.plan(&wider);
+    assert_eq!(changed_paths(&plan), ["/properties/addressSpace/addressPrefixes[1]"]);
+    lab.converge(&wider);
+    for (name, prefix) in
+        [("only-inline", "10.0.0.0/24"), ("both", "10.0.1.0/25"), ("only-child", "10.0.2.0/24")]
+    {
+        let subnet = stored(&lab, &format!("Network/virtualNetworks/hub/subnets/{name}"));
+        assert_eq!(subnet["properties"]["addressPrefix"], prefix, "{name}");
+    }
+}

@@ -296,6 +296,9 @@ pub(crate) struct Manifests {
     /// For a template: its deployment's location, and offline its group's
     #[arg(long, value_name = "NAME")]
     pub location: Option<String>,
+    /// For a template: the path of a property that is right, though Azure's types lack it
+    #[arg(long, value_name = "PATH")]
+    pub vouch_for: Vec<String>,
 }
 
 #[derive(Args)]

@@ -56,6 +56,8 @@ pub struct Description {
     pub bulk_reads_are_exact: bool,
     /// Whether removing a field gives it its default, which [`tidy`](crate::Plugin::tidy) leaves out.
     pub removes_to_defaults: bool,
+    /// Whether a flag is shown only while it is true, so that one which shows is never as good as gone.
+    pub shows_only_true_flags: bool,
     /// Whether an empty list says nothing if one of its elements is a resource of its own.
     pub empty_lists_yield: bool,
     /// Whether a target's `url` may list the units of a pair; see [`Target::units`](crate::Target::units).

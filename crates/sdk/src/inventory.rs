@@ -84,6 +84,8 @@ pub struct Export {
     pub additions: Vec<String>,
     /// A sentence for each thing that `config` cannot hold, such as a file's content.
     pub omitted: Vec<String>,
+    /// From the plugin: the paths of the secrets that the resource has, and that no read shows.
+    pub secrets: Vec<String>,
     /// What it is described for.
     pub purpose: Purpose,
     /// From the plugin: the names of the fields, at any depth, that say in a whole resource that an

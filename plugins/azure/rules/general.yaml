@@ -295,7 +295,10 @@ rules:
     why: The value of a tag or label is free text, whatever its name.
   - path: "**/tags/*"
     secret: false
-    why: A tag is never a secret, whatever its name.
+    why: Anyone who can see a resource can read its tags.
+  - path: ["**/tags/*password", "**/tags/*Password", "**/tags/*PASSWORD"]
+    secret: compared
+    why: People put passwords in tags all the same.
   - path: ["**/*labels", "**/annotations", "**/settings/*"]
     names: exact
     why: Azure keeps free-form names as they were written.

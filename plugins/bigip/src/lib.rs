@@ -59,6 +59,7 @@ impl Plugin for BigIp {
         description.writes_together = true;
         description.bulk_reads_are_exact = true;
         description.removes_to_defaults = true;
+        description.shows_only_true_flags = true;
         description.has_pairs = true;
         description.reads_configurations = true;
         description.trials = include_str!("../trials.yaml").into();

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
+use serde_json::Value;
 use trueup_sdk::Declared;
 
 use crate::context::Context;
@@ -41,7 +42,8 @@ impl Claims {
                 leaves.push(node.clone());
             }
         });
-        let says_anything = !leaves.is_empty() || !entries.is_empty();
+        let says_anything =
+            !leaves.is_empty() || !entries.is_empty() || has_empty_list(&resource.config);
         let owns_everything = replaces && says_anything && !resource.is_narrowed;
         let ids = leaves.iter().chain(&entries).map(Path::id).collect();
         let first_within = OnceCell::new();
@@ -54,6 +56,13 @@ impl Claims {
         let inner = Self::of(inner)?;
         let contested = if is_absent {
             self.first_within(&inner.path)
+        } else if inner.ids.is_empty() {
+            // It only says that the entry is there, as for `protect`.
+            let is_entry = inner.path.0.last().is_some_and(Step::is_entry);
+            let is_dropped = self.owns_everything || self.is_in_whole_list(&inner.path);
+            let is_inside = inner.path.0.len() > self.path.0.len();
+            (is_entry && is_inside && is_dropped && self.first_within(&inner.path).is_none())
+                .then_some(&inner.path)
         } else {
             let is_same_place = self.path.id() == inner.path.id();
             self.contested(&inner).or_else(|| is_same_place.then(|| inner.contested(self))?)
@@ -79,17 +88,25 @@ impl Claims {
         if self.owns_everything {
             return other.leaves.first().or(other.entries.first());
         }
-        let ours = &self.ids;
-        let is_in_whole_list = |path: &&Path| {
-            let holders = path.holder_ids();
-            let inside = holders.iter().skip(1).cloned().chain([path.id()]);
-            holders
-                .iter()
-                .zip(inside)
-                .any(|(list, entry)| self.whole_lists.contains(list) && !ours.contains(&entry))
-        };
-        let set_twice = other.leaves.iter().find(|leaf| ours.contains(&leaf.id()));
-        set_twice.or_else(|| other.entries.iter().chain(&other.leaves).find(is_in_whole_list))
+        let set_twice = other.leaves.iter().find(|leaf| self.ids.contains(&leaf.id()));
+        let mut all = other.entries.iter().chain(&other.leaves);
+        set_twice.or_else(|| all.find(|path| self.is_in_whole_list(path)))
+    }
+
+    /// Whether it is or lies in an entry that these remove from its list.
+    fn is_in_whole_list(&self, path: &Path) -> bool {
+        let holders = path.holder_ids();
+        let inside = holders.iter().skip(1).cloned().chain([path.id()]);
+        let mut steps = holders.iter().zip(inside);
+        steps.any(|(list, entry)| self.whole_lists.contains(list) && !self.ids.contains(&entry))
+    }
+}
+
+fn has_empty_list(value: &Value) -> bool {
+    match value {
+        Value::Array(elements) => elements.is_empty(),
+        Value::Object(members) => members.values().any(has_empty_list),
+        _ => false,
     }
 }
 

@@ -1,7 +1,7 @@
 //! The manifest that a command's arguments stand for.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 use trueup_host::{Host, Manifest};
@@ -17,19 +17,30 @@ pub(super) enum Needs {
 }
 
 pub(super) fn read(host: &mut Host, args: &Manifests, needs: Needs) -> Result<Manifest, Failure> {
-    let (templates, paths): (Vec<_>, Vec<_>) =
+    let (templates, mut paths): (Vec<_>, Vec<_>) =
         args.paths.iter().partition(|path| is_template(path));
+    // The Azure CLI takes several parameters after one flag.
+    let mut parameters = args.parameters.clone();
+    if !parameters.is_empty() {
+        let is_parameter = |path: &mut &PathBuf| {
+            !path.exists() && path.to_str().is_some_and(|it| it.contains('='))
+        };
+        parameters.extend(paths.extract_if(.., is_parameter).map(|it| it.display().to_string()));
+    }
     match &templates[..] {
         [] if args.template_scope.is_some()
             || args.location.is_some()
+            || !args.vouch_for.is_empty()
             || !args.parameters.is_empty() =>
         {
             return Err(Failure::new(
-                "--scope, --parameters and --location go with an ARM template or a Bicep file",
+                "--scope, --parameters, --location and --vouch-for go with an ARM template or a Bicep file",
             ));
         }
         [] => {}
-        [template] => host.add_to_manifests(deployment(template, args, paths.is_empty())?),
+        [template] => {
+            host.add_to_manifests(deployment(template, args, &parameters, paths.is_empty())?)
+        }
         _ => return Err(Failure::new("give one template at a time, or list them in a manifest")),
     }
     let targets: Vec<_> = args.target.iter().map(String::as_str).collect();
@@ -63,10 +74,16 @@ fn is_template(path: &Path) -> bool {
 }
 
 /// Without a manifest, the target is Azure with whatever credential is at hand.
-fn deployment(template: &Path, args: &Manifests, needs_target: bool) -> Result<Value, Failure> {
+fn deployment(
+    template: &Path,
+    args: &Manifests,
+    typed: &[String],
+    needs_target: bool,
+) -> Result<Value, Failure> {
     let (mut parameters, mut values) = (Vec::new(), Map::new());
-    for parameter in &args.parameters {
+    for parameter in typed {
         match pair(parameter) {
+            _ if parameter.starts_with('{') => values.extend(inline_parameters(parameter)?),
             Ok((name, value)) if !Path::new(parameter).is_file() => {
                 drop(values.insert(name, value.into()))
             }
@@ -80,6 +97,9 @@ fn deployment(template: &Path, args: &Manifests, needs_target: bool) -> Result<V
     if let Some(location) = &args.location {
         entry["deployment"] = json!({"location": location});
     }
+    if !args.vouch_for.is_empty() {
+        entry["vouch_for"] = json!(args.vouch_for);
+    }
     if !args.target.is_empty() {
         entry["target"] = json!(args.target);
     }
@@ -88,4 +108,15 @@ fn deployment(template: &Path, args: &Manifests, needs_target: bool) -> Result<V
         document["targets"] = json!({"azure": {"plugin": "azure"}});
     }
     Ok(document)
+}
+
+/// The error does not quote the text, which may hold a secret.
+fn inline_parameters(text: &str) -> Result<Map<String, Value>, Failure> {
+    let malformed = || Failure::new(r#"write inline parameters as {"NAME": {"value": ...}}"#);
+    let given: Map<String, Value> = serde_json::from_str(text).map_err(|_| malformed())?;
+    let mut values = Map::new();
+    for (name, parameter) in given {
+        values.insert(name, parameter.get("value").ok_or_else(malformed)?.clone());
+    }
+    Ok(values)
 }

@@ -148,7 +148,9 @@ pub(super) fn block(value: &Value) -> Vec<String> {
 fn line_diff(have: &str, want: &str) -> Vec<Line> {
     // The last line break is looked at by itself, so that it does not mark the last line as changed.
     let [old, new] = [have, want].map(|text| text.split_terminator('\n').collect::<Vec<_>>());
-    let diff = TextDiff::from_slices(&old, &new);
+    // Texts that share little take quadratic time. Past this, the difference is right but longer.
+    let diff =
+        TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_slices(&old, &new);
     let remark = |text| Line::unnumbered(ChangeTag::Equal, text);
     let mut lines = Vec::new();
     for group in diff.grouped_ops(CONTEXT_LINES) {

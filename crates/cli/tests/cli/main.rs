@@ -24,6 +24,7 @@ mod partial;
 mod plugins;
 mod pruning;
 mod released;
+mod replacing;
 mod reports;
 mod resuming;
 mod rotating;
@@ -31,6 +32,7 @@ mod routes;
 mod secrets;
 mod shared_origin;
 mod simulators;
+mod slips;
 mod spellings;
 #[cfg(unix)]
 mod stopping;

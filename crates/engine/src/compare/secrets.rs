@@ -85,7 +85,8 @@ impl Walk<'_> {
     /// It is a change, but none that can be written.
     fn unfillable(&mut self, want: Node<'_>, have: Option<Node<'_>>, at: &At<'_>) -> Flow {
         if self.marks.is_some() && !self.allows_holes {
-            let message = "it leaves a credential as it is, but the live resource has none there; \
+            let message = "it leaves a credential as it is, but the live resource has none there, or \
+                           several have changed places; \
                            write the credential, or `${env:NAME}`, in place of `${keep:...}`";
             return Err(self.fail(message.into(), at));
         }

@@ -17,8 +17,8 @@ use crate::finding::HIDDEN;
 
 /// The members that hold what the rest of their object describes.
 const VALUE_MEMBERS: [&str; 6] = ["value", "values", "defaultValue", "data", "content", "text"];
-/// The members that say what such a value is called.
-const NAME_MEMBERS: [&str; 4] = ["name", "key", "header", "headerName"];
+/// The members that say what such a value is called, beside any that ends in `Name`.
+const NAME_MEMBERS: [&str; 3] = ["name", "key", "header"];
 /// The flags that call it a secret.
 const SECRET_FLAGS: [&str; 9] = [
     "secret",
@@ -66,7 +66,8 @@ impl Hint {
                 return Self::Declared;
             }
             let is_named = |(name, value): (&str, Node<'_>)| {
-                is_any_of(&NAME_MEMBERS, name) && is_secret_name(value.text())
+                (is_any_of(&NAME_MEMBERS, name) || name.ends_with("Name"))
+                    && is_secret_name(value.text())
             };
             if self != Self::None || siblings.any(is_named) {
                 return Self::Named;

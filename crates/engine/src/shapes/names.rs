@@ -29,7 +29,7 @@ const ENDINGS: [&str; 19] = [
 const LAST_WORDS: [&str; 5] = ["pass", "pat", "pfx", "pw", "sas"];
 /// Many keys are for sorting, routing or looking up, so a name that ends in `key` needs one of
 /// these words before it.
-const KEY_QUALIFIERS: [&str; 44] = [
+const KEY_QUALIFIERS: [&str; 45] = [
     "access",
     "account",
     "admin",
@@ -47,6 +47,7 @@ const KEY_QUALIFIERS: [&str; 44] = [
     "encrypted",
     "encryption",
     "function",
+    "functions",
     "hmac",
     "ingestion",
     "instrumentation",

@@ -58,6 +58,10 @@ fn by_context<'l>(template: &str, holes: &[Range<usize>], live: &'l str) -> Opti
     for span in credentials(live) {
         by_word.entry(word_before(live, span.start)).or_default().1.push(&live[span]);
     }
+    let has_namesakes = by_word.values().any(|(positions, _)| positions.len() > 1);
+    if has_namesakes && has_moved_words(template, holes, live) {
+        return None;
+    }
     let mut found = vec![""; holes.len()];
     for (positions, credentials) in
         by_word.into_values().filter(|(positions, _)| !positions.is_empty())
@@ -70,6 +74,34 @@ fn by_context<'l>(template: &str, holes: &[Range<usize>], live: &'l str) -> Opti
         }
     }
     Some(found)
+}
+
+/// Whether a word has moved past a credential, as when two blocks change places. Their order then
+/// no longer says which credential is whose.
+fn has_moved_words(template: &str, holes: &[Range<usize>], live: &str) -> bool {
+    /// For each word that stands between just two of the spans, how many lie before it.
+    fn places<'t>(
+        text: &'t str,
+        spans: &[Range<usize>],
+    ) -> foldhash::HashMap<&'t str, Option<usize>> {
+        let (mut places, mut start) = (foldhash::HashMap::default(), 0);
+        for (place, span) in spans.iter().chain([&(text.len()..text.len())]).enumerate() {
+            for word in text[start..span.start].split_whitespace() {
+                let known = places.entry(word).or_insert(Some(place));
+                *known = known.filter(|known| *known == place);
+            }
+            start = span.end;
+        }
+        places
+    }
+    // The template may have some credentials written out.
+    let mut spans = [holes, &credentials(template)].concat();
+    spans.sort_by_key(|span| span.start);
+    spans.dedup_by(|later, earlier| later.start < earlier.end);
+    let live = places(live, &credentials(live));
+    places(template, &spans).into_iter().any(|(word, place)| {
+        place.zip(live.get(word).copied().flatten()).is_some_and(|(wanted, live)| wanted != live)
+    })
 }
 
 fn word_before(text: &str, at: usize) -> String {

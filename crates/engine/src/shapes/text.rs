@@ -117,6 +117,9 @@ fn found_at(text: &str, at: usize, word: &str) -> Option<Range<usize>> {
         let span = value(text, after + text[after..].strip_prefix(' ').map(|_| 1)?, None)?;
         return looks_random(&text[span.clone()]).then_some(span);
     }
+    if let Some(span) = argument(text, at, word) {
+        return Some(span);
+    }
     let is_in_query = text[..at].ends_with(['?', '&']) || text[..at].ends_with("&amp;");
     let is_query_name = is_in_query && QUERY_NAMES.iter().any(|it| it.eq_ignore_ascii_case(word));
     // In a list of ciphers, `!PSK:` switches one off.
@@ -124,6 +127,27 @@ fn found_at(text: &str, at: usize, word: &str) -> Option<Range<usize>> {
         return None;
     }
     (is_query_name || is_secret_name(word)).then(|| assigned(text, at, after))?
+}
+
+/// What follows a word as on a command line: `--password b`, `-u a:b`, or `PASSWORD b`.
+fn argument(text: &str, at: usize, word: &str) -> Option<Range<usize>> {
+    let start = at + word.len() + 1;
+    let is_option = word.starts_with('-');
+    if text.as_bytes().get(start - 1) != Some(&b' ')
+        || !is_option && word.bytes().any(|it| it.is_ascii_lowercase())
+    {
+        return None;
+    }
+    if matches!(word, "-u" | "--user") {
+        let login = value(text, start, None)?;
+        let password = value(text, start + text[login].find(':')? + 1, None)?;
+        return looks_random(&text[password.clone()]).then_some(password);
+    }
+    let span = is_secret_name(word).then(|| value(text, start, None))??;
+    let found = &text[span.clone()];
+    (!found.starts_with(['-', '=', ':'])
+        && (is_option || looks_random(found) && found.bytes().any(|it| it.is_ascii_lowercase())))
+    .then_some(span)
 }
 
 /// What stands between a private key's first and last line, or all the rest of one that is cut.
@@ -259,6 +283,10 @@ mod tests {
             (r#"{\"token\":\"§\"}"#, "abc"),
             ("<password>§</password>", "abc"),
             ("https://hooks.slack.com/services/§", "T0/B0/x"),
+            ("az login -u a --password § --tenant b", "hunter"),
+            ("-AdminPassword § -Name a", "abc"),
+            ("curl -u a:§ https://a.example", "Made-up-7"),
+            ("USER a PASSWORD §", "Made-up-7"),
             ("stored as §", "$M$ab$cd+ef=="),
         ] {
             assert_eq!(marked(&shape.replace('§', secret)), shape);
@@ -271,6 +299,7 @@ mod tests {
             r#"HTTP::header insert Authorization "Bearer $token""#,
             r#"if { [HTTP::header exists Authorization] } { set password [HTTP::password] }"#,
             r#"HTTP::respond 401 WWW-Authenticate "Basic realm=shop""#,
+            "docker run -u 1000:1000 --password -v; THE PASSWORD EXPIRES MONTHLY",
             "Basic monitoring of the password page. Token: expired.",
             "-----BEGIN CERTIFICATE-----\nbm90IGEga2V5\n-----END CERTIFICATE-----",
             "https://user@a.example:8443/b?zipcode=12345 exit code=1",

@@ -11,7 +11,7 @@ use super::read_back::read_back;
 use super::schedule::{Group, Schedule, Turn};
 use crate::Event;
 use crate::connect::{Note, Run, parallel};
-use crate::manifest::{EntryId, TargetId};
+use crate::manifest::{Entry, EntryId, TargetId};
 use crate::plan::{Assessment, Cause, Intent, Lessons, Request, State, Steps, restoration};
 
 /// Times that a write is tried when the resource keeps turning out to have moved.
@@ -118,14 +118,19 @@ impl Writer<'_> {
         for tries in 1..=MOST_TRIES {
             let mut due = self.refresh(&std::mem::take(&mut batch));
             for (entry, fresh) in &due {
-                let id = &self.run.entries[*entry].resource.location.id;
-                for secret in &fresh.unchecked {
-                    self.run.sessions[target].sent.forget(id, &secret.path);
-                }
+                self.unsettle_notes(*entry, fresh);
             }
             let writes: Vec<_> =
                 due.iter_mut().filter_map(|(_, fresh)| fresh.write.take()).collect();
             for (&(entry, _), result) in due.iter().zip(self.send(target, &writes)) {
+                let resource = &self.run.entries[entry].resource;
+                let may_be_half_made = result.as_ref().is_err_and(Error::is_in_doubt);
+                if resource.sends_secrets_only_to_create
+                    && (result.is_ok()
+                        || self.steps[entry].intent == Intent::Create && !may_be_half_made)
+                {
+                    self.run.sessions[target].sent.set_half_made(&resource.location.id, false);
+                }
                 let Err(error) = result else {
                     self.mark_sent(entry);
                     self.succeed(entry);
@@ -144,6 +149,20 @@ impl Writer<'_> {
                     _ => self.fail(entry, State::Failed(message)),
                 }
             }
+        }
+    }
+
+    fn unsettle_notes(&self, entry: EntryId, fresh: &Assessment) {
+        let Entry { target, resource, .. } = &self.run.entries[entry];
+        let (sent, id) = (&self.run.sessions[*target].sent, &resource.location.id);
+        if fresh.step.intent != Intent::Update {
+            sent.forget_all(id);
+        }
+        if fresh.step.intent == Intent::Create && resource.sends_secrets_only_to_create {
+            sent.set_half_made(id, true);
+        }
+        for secret in &fresh.unchecked {
+            sent.unsettle(id, secret);
         }
     }
 

@@ -15,6 +15,7 @@ use self::renaming::Renaming;
 use self::resource::Comparer;
 use self::side::{Item, Snapshot};
 use crate::connect::{Run, parallel};
+use crate::manifest::Target;
 use crate::plan::Step;
 use crate::vendor::Vendor;
 use crate::{Error, Host, Options, Report, source};
@@ -88,7 +89,12 @@ impl Host {
         let (Some(mut right), Some(mut left)) = (snapshots.pop(), snapshots.pop()) else {
             return Ok(Report::default());
         };
-        let renaming = Renaming::new(&comparison.renames)?;
+        let mut renames = comparison.renames.clone();
+        if let ([one, other], true) = (&targets[..], renames.is_empty()) {
+            let [one, other] = [manifest.target_named(one)?, manifest.target_named(other)?];
+            renames = own_places(&manifest.targets[one], &manifest.targets[other]);
+        }
+        let renaming = Renaming::new(&renames)?;
         renaming.narrow(&mut left, &mut right)?;
 
         let pairs = pair(&left, &right, &renaming);
@@ -152,6 +158,18 @@ impl std::fmt::Display for Compared {
             Self::File(path) => out.write_str(&source::name(path)),
         }
     }
+}
+
+/// Two targets that each have a group or subscription of their own stand for those.
+fn own_places(one: &Target, other: &Target) -> Vec<(String, String)> {
+    let mut renames = Vec::new();
+    for (setting, ours) in &one.uri_settings {
+        let theirs = other.uri_settings.get(setting).filter(|theirs| *theirs != ours);
+        if let Some((ours, theirs)) = ours.as_str().zip(theirs.and_then(|it| it.as_str())) {
+            renames.push((ours.to_owned(), theirs.to_owned()));
+        }
+    }
+    renames
 }
 
 /// The positions of each resource on the left and on the right, for those that are compared.

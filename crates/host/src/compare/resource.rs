@@ -121,7 +121,7 @@ impl Comparer<'_> {
         resource.spec.config = Some(Doc::from(&config).into());
         let secret_paths = described.omitted.into_iter().filter_map(|omission| match omission {
             Omission::Secret(path) | Omission::Credential(path) => Some(path),
-            Omission::Other(_) => None,
+            Omission::Other(_) | Omission::Addition(_) => None,
         });
         let (unit_fields, secret_paths) = (described.unit_fields, secret_paths.collect());
         Ok(Some(Version { resource, body: Some(body), live, unit_fields, secret_paths }))

@@ -100,9 +100,12 @@ impl<'m> Run<'m> {
         work: impl Fn(EntryId) -> R + Sync,
     ) -> Vec<R> {
         let targets: Vec<_> = entries.iter().map(|it| self.entries[*it].target).collect();
-        on_targets(&targets, |target, positions| {
-            parallel::map(positions, self.target(target).readers, |at| work(entries[*at]))
-        })
+        let results = parallel::Results::new(entries.len());
+        on_targets(&targets, &|target, positions| {
+            let work = |job: usize| results.put(positions[job], work(entries[positions[job]]));
+            parallel::for_each(positions.len(), self.target(target).readers, &work);
+        });
+        results.in_order()
     }
 
     /// Adds the plugins' notes to `own`, and hides every known secret.
@@ -125,20 +128,12 @@ impl Drop for Run<'_> {
     }
 }
 
-/// Gives `work` each target with the positions at which it stands in `targets`, several at a
-/// time. It returns a result for each position, and those are put back in order.
-fn on_targets<R: Send>(
-    targets: &[TargetId],
-    work: impl Fn(TargetId, &[usize]) -> Vec<R> + Sync,
-) -> Vec<R> {
+/// Gives `work` each target with the positions at which it stands in `targets`, several at a time.
+fn on_targets(targets: &[TargetId], work: &(dyn Fn(TargetId, &[usize]) + Sync)) {
     let mut positions = BTreeMap::<_, Vec<_>>::new();
     for (position, target) in targets.iter().enumerate() {
         positions.entry(*target).or_default().push(position);
     }
     let jobs = Vec::from_iter(positions);
-    let results = parallel::map(&jobs, TARGETS_AT_ONCE, |(target, positions)| {
-        (*target, work(*target, positions).into_iter())
-    });
-    let mut results = BTreeMap::from_iter(results);
-    targets.iter().filter_map(|target| results.get_mut(target)?.next()).collect()
+    parallel::for_each(jobs.len(), TARGETS_AT_ONCE, &|job| work(jobs[job].0, &jobs[job].1));
 }

@@ -1,6 +1,7 @@
 //! Reading resources: in bulk where the plugin can, and otherwise one by one.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use trueup_doc::{Doc, Shape};
 use trueup_sdk::{Live, Read};
@@ -19,6 +20,8 @@ pub(crate) struct Reading {
 
 /// Makes the request for a resource.
 type Ask = fn(&Resource) -> Read;
+/// Gets each reading once, with the position of its resource.
+type Take<'t> = &'t (dyn Fn(usize, Result<Reading, String>) + Sync);
 
 impl Run<'_> {
     /// Reads one resource with a request of its own.
@@ -88,48 +91,47 @@ impl Run<'_> {
         resources: &[(TargetId, &Resource)],
         work: impl Fn(usize, Result<Reading, String>) -> R + Sync,
     ) -> Vec<R> {
-        let targets: Vec<_> = resources.iter().map(|(target, _)| *target).collect();
-        on_targets(&targets, |target, positions| {
-            let its_own: Vec<_> = positions.iter().map(|at| resources[*at].1).collect();
-            self.read_on(target, ask, &its_own, |at, reading| work(positions[at], reading))
-        })
+        let results = parallel::Results::new(resources.len());
+        self.visit(ask, resources, &|at, reading| results.put(at, work(at, reading)));
+        results.in_order()
     }
 
-    fn read_on<R: Send>(
-        &self,
-        target: TargetId,
-        ask: Ask,
-        resources: &[&Resource],
-        work: impl Fn(usize, Result<Reading, String>) -> R + Sync,
-    ) -> Vec<R> {
+    fn visit(&self, ask: Ask, resources: &[(TargetId, &Resource)], take: Take<'_>) {
+        let targets: Vec<_> = resources.iter().map(|(target, _)| *target).collect();
+        on_targets(&targets, &|target, positions| {
+            let its_own: Vec<_> = positions.iter().map(|at| resources[*at].1).collect();
+            self.visit_on(target, ask, &its_own, &|at, reading| take(positions[at], reading));
+        });
+    }
+
+    fn visit_on(&self, target: TargetId, ask: Ask, resources: &[&Resource], take: Take<'_>) {
         let readers = self.target(target).readers;
         let is_exact = self.target(target).vendor.description().bulk_reads_are_exact;
-        let in_bulk = parallel::map(&collections(resources), readers, |positions| {
-            let mut results = BTreeMap::new();
-            if !self.options.is_stopped()
-                && let Ok(connection) = self.connection(target)
-            {
-                let read = |position: usize| ask(resources[positions[position]]);
-                connection.read_many(positions.len(), &read, &mut |position, live| {
-                    if let Some(&at) =
-                        positions.get(position).filter(|_| is_exact || live.body.is_some())
-                    {
-                        results.entry(at).or_insert_with(|| work(at, parse(live)));
-                    }
-                });
+        let is_read: Vec<_> = resources.iter().map(|_| AtomicBool::new(false)).collect();
+        let collections = collections(resources);
+        parallel::for_each(collections.len(), readers, &|collection| {
+            if self.options.is_stopped() {
+                return;
             }
-            results
+            let Ok(connection) = self.connection(target) else { return };
+            let positions = &collections[collection];
+            let read = |position: usize| ask(resources[positions[position]]);
+            connection.read_many(positions.len(), &read, &mut |position, live| {
+                if let Some(&at) = positions.get(position)
+                    && (is_exact || live.body.is_some())
+                    && !is_read[at].swap(true, Ordering::Relaxed)
+                {
+                    take(at, parse(live));
+                }
+            });
         });
-        let mut results: Vec<_> = resources.iter().map(|_| None).collect();
-        for (at, result) in in_bulk.into_iter().flatten() {
-            results[at] = Some(result);
-        }
 
         // What a bulk read did not find may well exist.
-        let left: Vec<_> = (0..results.len()).filter(|at| results[*at].is_none()).collect();
-        let read = |at: &usize| work(*at, self.read_one(target, &ask(resources[*at])));
-        let mut alone = parallel::map(&left, readers, read).into_iter();
-        results.into_iter().filter_map(|result| result.or_else(|| alone.next())).collect()
+        let left = (0..resources.len()).filter(|at| !is_read[*at].load(Ordering::Relaxed));
+        let left: Vec<_> = left.collect();
+        parallel::for_each(left.len(), readers, &|job| {
+            take(left[job], self.read_one(target, &ask(resources[left[job]])));
+        });
     }
 }
 

@@ -15,6 +15,10 @@ use super::state;
 
 const KEY_FILE: &str = "key";
 const KEY_BYTES: usize = 32;
+/// A note that matches no secret.
+const UNSENT: &str = "unsent\n";
+/// The path of a note about the resource itself.
+const WHOLE_RESOURCE: &str = "/";
 
 /// What a note says about a wanted secret.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,15 +54,50 @@ impl SentSecrets {
         }
     }
 
-    /// To be called before a write, which may take effect without this run learning of it.
-    pub(crate) fn forget(&self, id: &str, path: &str) {
+    /// To be called before a write, which may take effect without this run learning of it. A
+    /// secret that is known to have changed counts as that until it has been sent.
+    pub(crate) fn unsettle(&self, id: &str, secret: &UncheckedSecret) {
+        let is_still_due = self.standing(id, secret) == Standing::Changed
+            && self.write(id, &secret.path, |_| UNSENT.into()).is_ok();
+        if !is_still_due {
+            self.remove(id, &secret.path);
+        }
+    }
+
+    /// What a resource was sent says nothing of another that takes its name.
+    pub(crate) fn forget_all(&self, id: &str) {
+        if let Some((folder, key)) = self.folder.as_ref().zip(self.key()) {
+            drop(std::fs::remove_dir_all(folder_of(folder, key, id)));
+        }
+    }
+
+    /// Notes whether a create has begun that may leave the resource without its first secrets.
+    pub(crate) fn set_half_made(&self, id: &str, is_half_made: bool) {
+        if is_half_made {
+            // The write's own error is all that a user without a home gets.
+            drop(self.write(id, WHOLE_RESOURCE, |_| UNSENT.into()));
+        } else {
+            self.remove(id, WHOLE_RESOURCE);
+        }
+    }
+
+    pub(crate) fn is_half_made(&self, id: &str) -> bool {
+        let place = self.folder.as_ref().zip(self.key());
+        place.is_some_and(|(folder, key)| file(folder, key, id, WHOLE_RESOURCE).exists())
+    }
+
+    pub(crate) fn record(&self, id: &str, secret: &UncheckedSecret) -> io::Result<()> {
+        self.write(id, &secret.path, |key| note_of(key, id, secret))
+    }
+
+    fn remove(&self, id: &str, path: &str) {
         if let Some((folder, key)) = self.folder.as_ref().zip(self.key()) {
             // Mostly there is none.
             drop(std::fs::remove_file(file(folder, key, id, path)));
         }
     }
 
-    pub(crate) fn record(&self, id: &str, secret: &UncheckedSecret) -> io::Result<()> {
+    fn write(&self, id: &str, path: &str, note: impl Fn(&hmac::Key) -> String) -> io::Result<()> {
         let folder =
             self.folder.as_ref().ok_or_else(|| io::Error::other("there is no home folder"))?;
         state::create_folder(folder)?;
@@ -67,8 +106,9 @@ impl SentSecrets {
         }
         let key = self.key().ok_or_else(|| io::Error::other("its key cannot be read"))?;
         let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        draft.write_all(note_of(key, id, secret).as_bytes())?;
-        draft.persist(file(folder, key, id, &secret.path))?;
+        draft.write_all(note(key).as_bytes())?;
+        state::create_folder(&folder_of(folder, key, id))?;
+        draft.persist(file(folder, key, id, path))?;
         Ok(())
     }
 
@@ -95,8 +135,12 @@ fn make_key(folder: &Path) -> io::Result<()> {
     }
 }
 
+fn folder_of(folder: &Path, key: &hmac::Key, id: &str) -> PathBuf {
+    folder.join(digest(key, &[id])).with_extension("sent")
+}
+
 fn file(folder: &Path, key: &hmac::Key, id: &str, path: &str) -> PathBuf {
-    folder.join(digest(key, &[id, path])).with_extension("sent")
+    folder_of(folder, key, id).join(digest(key, &[id, path]))
 }
 
 fn note_of(key: &hmac::Key, id: &str, secret: &UncheckedSecret) -> String {

@@ -8,6 +8,7 @@ use minijinja::value::{Enumerator, Object, ObjectRepr, Serde, ValueKind};
 use minijinja::{Environment, ErrorKind, Expression, Value};
 use trueup_doc::form::suggest;
 use trueup_doc::{PENDING, Problem};
+use trueup_engine::inspect::shapes;
 
 use super::live::LiveBody;
 use super::render::Rendered;
@@ -27,6 +28,8 @@ pub(super) enum Piece {
 pub(super) struct Code {
     source: String,
     expression: Expression<'static, 'static>,
+    /// Whether it reads a member that is named like a secret, as in `item.password`.
+    reads_secret_member: bool,
 }
 
 /// `$${{` is the literal text.
@@ -88,6 +91,8 @@ pub(super) enum Binding {
     Known(Value),
     /// Whatever is made from it is a secret too.
     Secret(Value),
+    /// The hole of a variable that is not set. Whatever is made from it is that hole too.
+    Missing(String),
     /// It uses live values.
     Later(Arc<Rendered>),
     /// A variable that cannot be worked out here. That matters only if it is used.
@@ -118,6 +123,8 @@ pub(super) struct Seen {
     pub ids: Vec<String>,
     pub is_pending: bool,
     pub is_secret: bool,
+    /// The hole of a variable that was read, and is not set.
+    pub missing: Option<String>,
     broken: Option<Problem>,
 }
 
@@ -150,6 +157,9 @@ pub(super) fn evaluate(
                 // The later pieces are still evaluated, to learn what they read.
                 _ if probe.seen().is_pending => {}
                 Ok(value) if pieces.len() == 1 => return Ok(value),
+                Ok(value) if value == "" && code.names_a_secret() => {
+                    return Err(super::slips::empty_credential(&code.source));
+                }
                 Ok(value) => text += &code.as_text(value)?,
                 Err(problem) => return Err(problem),
             },
@@ -165,7 +175,10 @@ impl Code {
                 Problem::new(format!("`{source}` is not an expression: {}", cause(&error)))
                     .help("write `$${{` for the literal text")
             })?;
-        Ok(Self { source: source.to_owned(), expression })
+        let paths = expression.undeclared_variables(true);
+        let mut members = paths.iter().filter_map(|path| path.rsplit_once('.'));
+        let reads_secret_member = members.any(|(_, name)| shapes::is_secret_name(name));
+        Ok(Self { source: source.to_owned(), expression, reads_secret_member })
     }
 
     fn evaluate(
@@ -175,7 +188,19 @@ impl Code {
     ) -> Result<serde_json::Value, Problem> {
         let names =
             Value::from_object(Names { scope: Arc::clone(scope), probe: Arc::clone(probe) });
+        let missing_before = probe.seen().missing.take();
         let value = self.expression.eval(names.clone()).and_then(|it| to_json(&it, &mut 0, 0));
+        let missing = probe.seen().missing.clone();
+        if let Some(hole) = missing {
+            return Ok(hole.into());
+        }
+        let is_secret_member = self.reads_secret_member
+            && value.as_ref().is_ok_and(|it| it.as_str().is_some_and(shapes::may_be_a_credential));
+        {
+            let mut seen = probe.seen();
+            seen.missing = missing_before;
+            seen.is_secret |= is_secret_member;
+        }
         if probe.seen().is_pending {
             // A branch that was not taken may be taken once the values are known.
             for path in self.expression.undeclared_variables(true) {
@@ -191,6 +216,11 @@ impl Code {
             None if probe.seen().is_secret => Problem::new(format!("`{}` fails", self.source)),
             None => Problem::new(format!("`{}` fails: {}", self.source, cause(&error))),
         })
+    }
+
+    fn names_a_secret(&self) -> bool {
+        let is_a_name = self.source.chars().all(|it| it.is_alphanumeric() || "_.".contains(it));
+        is_a_name && self.source.rsplit('.').next().is_some_and(shapes::is_secret_name)
     }
 
     /// Jinja says only that something is undefined.
@@ -290,6 +320,10 @@ impl Object for Names {
             Some(Binding::Secret(value)) => {
                 probe.seen().is_secret = true;
                 Some(value.clone())
+            }
+            Some(Binding::Missing(hole)) => {
+                probe.seen().missing = Some(hole.clone());
+                Some(hole.as_str().into())
             }
             Some(Binding::Broken(problem)) => {
                 probe.seen().broken = Some(problem.clone());

@@ -114,7 +114,7 @@ impl Module {
                 (Some(at), _) => given.swap_remove(at).1,
                 (None, Some(default)) => {
                     let setting = Setting { scope: Arc::clone(&scope), ..inner.clone() };
-                    renderer.render(default, Role::Other, &setting, form)?
+                    renderer.render(default, Role::of_variable(default), &setting, form)?
                 }
                 (None, None) => {
                     let problem = Problem::new(format!("the parameter `{name}` is required"));
@@ -142,7 +142,8 @@ fn arguments(
     if written.shape() == Shape::Object {
         for (name, value) in written.raw_members() {
             let name = renderer.render_now(name, setting, form)?;
-            arguments.push((name, renderer.render(value, Role::Other, setting, form)?));
+            arguments
+                .push((name, renderer.render(value, Role::of_variable(value), setting, form)?));
         }
     } else {
         let computed = renderer.render_now(written, setting, form)?;

@@ -66,11 +66,15 @@ pub(crate) fn load(
             } else if has_expressions(root) && root.get(module::MARKER).is_some() {
                 root.problem("this is a module, not a manifest")
                     .help("call it from one, with `module`")
+            } else if let Some(schema) = root.get("$schema") {
+                schema
+                    .problem("this is another tool's file, not a manifest")
+                    .help("name it in a `template` entry")
             } else {
                 parts.push(Part::new(doc, file, is_selected, substitutions, form));
                 continue;
             };
-            // A folder of manifests may well hold both.
+            // A folder of manifests may well hold these too.
             if paths.contains(&&**file) {
                 form.report(other);
             }
@@ -257,14 +261,40 @@ fn substitute_in(
     }
 }
 
+/// In a file of variables, each that is a lone text may be a secret that a run does without.
+pub(super) fn substitute_in_variables(
+    doc: &mut Doc,
+    file: &Path,
+    substitutions: &Substitutions,
+    form: &mut Form,
+) {
+    let folder = file.parent().unwrap_or(Path::new(""));
+    let lone: HashSet<_> = doc.root().members().map(|(_, value)| value.index()).collect();
+    form::replace_texts(
+        doc,
+        MARKER,
+        |root| vec![root],
+        |node| {
+            let may_be_missing = substitutions.spares_secrets && lone.contains(&node.index());
+            let report = |problem| form.report(node.place(problem));
+            substitute(node.text(), folder, None, may_be_missing, substitutions, report)
+        },
+    );
+}
+
 /// Tells the compiler that a closure's nodes are those of its argument.
 fn pick<F: Fn(Node<'_>) -> Vec<Node<'_>>>(closure: F) -> F {
     closure
 }
 
-/// The members of a resource that hold its values, or else all its others.
+/// What holds a resource's values or a target's lone variables, or else all the rest of it.
 fn split(part: Node<'_>, wants_values: bool) -> Vec<Node<'_>> {
     let is_resource = part.get("uri").or(part.get("kind")).is_some();
+    if let Some(vars) = part.get("vars").filter(|it| !is_resource && it.shape() == Shape::Object) {
+        let variables = vars.members().filter(|(_, value)| value.is_container() != wants_values);
+        let others = part.members().filter(|(name, _)| *name != "vars" && !wants_values);
+        return variables.chain(others).map(|(_, value)| value).collect();
+    }
     if !is_resource {
         return if wants_values { Vec::new() } else { vec![part] };
     }

@@ -73,6 +73,13 @@ pub(super) enum Role {
     Other,
 }
 
+impl Role {
+    /// That of a variable's or a parameter's value. A hole inside a list could not be followed.
+    pub(super) fn of_variable(value: Node<'_>) -> Self {
+        if value.is_container() { Self::Other } else { Self::Values }
+    }
+}
+
 impl Renderer {
     pub(crate) fn new(substitutions: Rc<Substitutions>) -> Self {
         Self { substitutions, compiled: RefCell::default(), probe: Arc::default() }
@@ -192,6 +199,11 @@ impl Rendering<'_> {
         let value = expression::evaluate(&pieces, scope, probe);
         let seen = probe.take_seen();
         let value = value?;
+        if !may_be_missing
+            && let Some(problem) = seen.missing.and_then(|it| slips::first_missing(&it))
+        {
+            return Err(problem);
+        }
         if !seen.ids.is_empty() {
             self.ids.extend(seen.ids);
             let (index, scope) = (self.builder.next_index(), Arc::clone(scope));
@@ -244,6 +256,9 @@ impl Rendered {
             return Binding::Later(Arc::new(self));
         }
         let node = self.root.node();
+        if slips::first_missing(node.text()).is_some() {
+            return Binding::Missing(node.text().to_owned());
+        }
         let value = expression::from_json(&node.to_value());
         let is_named_so = slips::is_secret_variable(name, node.text());
         if is_named_so {

@@ -2,18 +2,33 @@
 
 use trueup_doc::form::Form;
 use trueup_doc::{Node, Problem};
+use trueup_engine::HIDDEN;
 use trueup_engine::inspect::shapes::{self, KEEP_LIVE, KEEP_MARKER};
 
 /// How other tools write a variable, around its name.
-const FOREIGN_PLACEHOLDERS: [(&str, &str); 7] =
-    [("${{", "}}"), ("${", "}"), ("{{", "}}"), ("$(", ")"), ("%", "%"), ("$env:", ""), ("#{", "}")];
+const FOREIGN_PLACEHOLDERS: [(&str, &str); 8] = [
+    ("{env:", "}"),
+    ("${{", "}}"),
+    ("${", "}"),
+    ("{{", "}}"),
+    ("$(", ")"),
+    ("%", "%"),
+    ("$env:", ""),
+    ("#{", "}"),
+];
+
+/// How a setting of a connection string starts to hold one.
+const INSIDE_MARKER: &str = "=${";
 
 /// Whether a resource as written has anything that [`check`] could object to.
 pub(crate) fn may_have_any(source: Node<'_>) -> bool {
+    let may_be_inside = source.doc().may_contain(INSIDE_MARKER);
     source.texts().any(|node| {
         let is_a_word = node.bytes().first().is_some_and(u8::is_ascii_alphanumeric);
-        node.is_substituted() && (node.text().is_empty() || node.text().contains(KEEP_MARKER))
-            || !is_a_word && is_foreign_placeholder(node.text())
+        node.is_substituted()
+            && (node.text().trim().is_empty() || node.text().contains(KEEP_MARKER))
+            || !is_a_word && (is_foreign_placeholder(node.text()) || node.text() == HIDDEN)
+            || may_be_inside && has_foreign_setting(node.text())
     })
 }
 
@@ -33,16 +48,21 @@ pub(crate) fn check(
     source.visit(&mut |node| {
         let text = node.text();
         if node.is_substituted() {
-            if text.is_empty() && is_secret(text) {
+            if text.trim().is_empty() && is_secret(text) {
                 let problem = node.problem("a variable leaves this secret empty");
                 form.report(problem.help("set the variable, or write \"\" to clear the secret"));
             }
             for name in missing_variables(text).filter(|_| !is_secret(text)) {
-                if !names_a_secret(name) && !stands_as_credential(text, name) {
+                let hole = hole_for("", name);
+                if !names_a_secret(name) && !stands_as_credential(text, &hole) && !is_secret(&hole)
+                {
                     form.report(node.place(not_set(name)));
                 }
             }
-        } else if is_foreign_placeholder(text) && is_secret(text) && !is_the_services(text) {
+        } else if (is_foreign_placeholder(text) || has_foreign_setting(text))
+            && is_secret(text)
+            && !is_the_services(text)
+        {
             let problem =
                 node.problem("this secret looks like a variable, but is not written as one");
             form.report(problem.help(
@@ -85,10 +105,26 @@ pub(crate) fn is_secret_variable(name: &str, value: &str) -> bool {
     names_a_secret(name) && shapes::may_be_a_credential(value)
 }
 
-fn stands_as_credential(text: &str, variable: &str) -> bool {
+fn stands_as_credential(text: &str, placeholder: &str) -> bool {
     const SAMPLE: &str = "Sample0Value0";
-    let text = text.replace(&hole_for("", variable), SAMPLE);
+    let text = text.replace(placeholder, SAMPLE);
     shapes::credentials(&text).into_iter().any(|span| text[span].contains(SAMPLE))
+}
+
+/// Whether a placeholder stands for a credential that is just a part of the text.
+pub(crate) fn is_credential_inside(text: &str, source: &str, name: &str) -> bool {
+    let placeholder = format!("${{{source}{name}}}");
+    text.trim() != placeholder && (names_a_secret(name) || stands_as_credential(text, &placeholder))
+}
+
+pub(crate) fn empty_credential(name: &str) -> Problem {
+    Problem::new(format!("`{name}` is empty, which leaves this text without its credential"))
+        .help("set it, or take it out of the text")
+}
+
+/// The mistake of using a text that has a hole in place of a variable.
+pub(crate) fn first_missing(text: &str) -> Option<Problem> {
+    missing_variables(text).next().map(not_set)
 }
 
 fn not_set(variable: &str) -> Problem {
@@ -97,6 +133,16 @@ fn not_set(variable: &str) -> Problem {
             .help("a path is relative to the manifest's folder"),
         other => super::substitute::not_set(other.map_or(variable, |(_, name)| name)),
     }
+}
+
+/// Whether it is a connection string whose credential is written as another tool's variable.
+fn has_foreign_setting(text: &str) -> bool {
+    let mut settings = text.split(';').filter_map(|setting| setting.split_once('='));
+    text.contains(';')
+        && !text.contains('\n')
+        && settings.any(|(name, value)| {
+            shapes::is_secret_name(name) && value.starts_with("${") && is_foreign_placeholder(value)
+        })
 }
 
 fn is_foreign_placeholder(text: &str) -> bool {

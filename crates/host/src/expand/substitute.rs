@@ -101,6 +101,12 @@ pub(crate) fn substitute(
             _ => variable(name, variables),
         };
         let value = value.map_err(&mut report).ok()?;
+        if !may_be_missing && let Some(problem) = slips::first_missing(&value) {
+            report(problem);
+        }
+        if value.trim().is_empty() && slips::is_credential_inside(text, source, name) {
+            report(slips::empty_credential(name));
+        }
         if slips::is_secret_variable(name, &value) {
             secrets.borrow_mut().push(value.clone());
         }

@@ -82,6 +82,11 @@ fn read(entry: Node<'_>, folder: &Path, form: &mut Form) -> Option<Template> {
             Shape::Text if template.parameters_path.is_none() => {
                 template.parameters_path = Some(path(parameters.text()));
             }
+            Shape::Text => form.report(
+                parameters
+                    .problem("a template takes one parameters file")
+                    .help("give the other values one by one"),
+            ),
             _ => template.parameters.extend(members(form.mapping(parameters, "`parameters`")?)),
         }
     }

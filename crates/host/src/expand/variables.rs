@@ -51,8 +51,9 @@ impl<'p> Declared<'p> {
         }
         let mut declared = Self { renderer, definitions, overrides: HashMap::new() };
         for file in &given.files {
-            for doc in form.take(parts::parse(file)).unwrap_or_default() {
+            for mut doc in form.take(parts::parse(file)).unwrap_or_default() {
                 form.unique_keys(doc.root());
+                parts::substitute_in_variables(&mut doc, file, &renderer.substitutions, form);
                 let members =
                     form.mapping(doc.root(), "a file of variables").map(Node::raw_members);
                 for (name, value) in members.into_iter().flatten() {
@@ -127,6 +128,10 @@ impl<'p> Declared<'p> {
         let mut given = Scope::default();
         let of_target = target.into_iter().flat_map(|(_, values)| values);
         for (name, value) in of_target.chain(&self.overrides) {
+            if let Some(hole) = value.as_str().filter(|text| slips::first_missing(text).is_some()) {
+                given.names.insert(name.clone(), Binding::Missing(hole.to_owned()));
+                continue;
+            }
             let secret = value.as_str().filter(|text| slips::is_secret_variable(name, text));
             substitutions.secrets.borrow_mut().extend(secret.map(str::to_owned));
             let bind = if secret.is_some() { Binding::Secret } else { Binding::Known };
@@ -148,7 +153,8 @@ impl<'p> Declared<'p> {
                 context: None,
             };
             let mut form = Form::default();
-            let rendered = self.renderer.render(*value, Role::Other, &setting, &mut form);
+            let rendered =
+                self.renderer.render(*value, Role::of_variable(*value), &setting, &mut form);
             drop(setting);
             let binding = match (rendered, form.finish(())) {
                 (Some(rendered), Ok(())) => rendered.bind(name.text(), substitutions),

@@ -107,6 +107,9 @@ impl Export {
             out.push('\n');
             yaml::element(&mut out, &resource, 2);
         }
+        for (name, output) in self.outputs.iter().filter_map(Value::as_object).flatten() {
+            yaml::comment(&mut out, &format!("Output {name}: {}", output["value"]), 0);
+        }
         out
     }
 

@@ -97,9 +97,11 @@ impl SavedPlan {
             variables: sources.variables.clone(),
             added: sources.added.clone(),
         };
-        let mut typed = json!([inputs.variables.values, inputs.added]);
-        let as_typed = typed.clone();
-        manifest.secrets.hide_in(&mut typed);
+        let typed = Doc::from(&json!([inputs.variables.values, inputs.added]));
+        let mut holds_secret = false;
+        typed
+            .root()
+            .visit(&mut |node| holds_secret |= manifest.secrets.is_or_holds_one(node.text()));
         let mut unfinished: Vec<_> = report.unfinished.iter().map(|it| it.target.clone()).collect();
         unfinished.dedup();
         Self {
@@ -110,7 +112,7 @@ impl SavedPlan {
             salt,
             unfinished,
             has_errors: report.has_errors(),
-            holds_secret: typed != as_typed,
+            holds_secret,
         }
     }
 

@@ -315,7 +315,7 @@ fn near_name(name: &str, object: &ObjectOutline) -> Option<String> {
     let known = object.members.iter().filter(|(_, it)| it.instead.is_none());
     let (likeness, nearest) = nearest(name, known.map(|(name, _)| name.as_str()))?;
     // One slip is more than a fifth of a short name.
-    let is_near =
-        likeness >= NEAR || name.len() > 3 && strsim::damerau_levenshtein(name, nearest) == 1;
+    let is_near = likeness >= NEAR
+        || name.len().max(nearest.len()) > 3 && strsim::damerau_levenshtein(name, nearest) == 1;
     is_near.then(|| format!("did you mean `{nearest}`?"))
 }

@@ -229,7 +229,7 @@ impl Resource {
             let empty = if is_list { json!([]) } else { json!("") };
             fill_if_unset(&mut declared.config, &names, empty);
         }
-        declared.is_narrowed = self.is_narrowed;
+        declared.is_narrowed = self.is_narrowed || self.config.is_none();
         for rule in self.source.node().get("rules").into_iter().flat_map(Node::elements) {
             if rule.get("comparison").is_some_and(|it| it.text() == "ignore") {
                 let paths = rule.get("path").into_iter().flat_map(one_or_many);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 use trueup_doc::form::{Form, Fragment};
 use trueup_doc::{Doc, Node, Problem};
-use trueup_engine::inspect;
+use trueup_engine::{HIDDEN, inspect};
 use trueup_sdk::{Address, Declared, Location};
 
 use super::fields::{self, Checked, Doubt};
@@ -23,6 +23,10 @@ pub(crate) struct Resource {
     pub location: Location,
     /// Whether the variable of one of its secrets is not set, so that it cannot be written.
     pub lacks_secrets: bool,
+    /// Whether a secret of it is the word that hides one, as in what `render` prints.
+    pub has_hidden_secret: bool,
+    /// Whether its target has completed its `uri`.
+    pub(super) is_uri_short: bool,
     /// The fields and words in its `config` that its plugin does not know.
     pub doubts: Arc<[Doubt]>,
     /// With `manage: all`: the resources that manage parts of it.
@@ -92,8 +96,10 @@ impl Resource {
 
         let mut resource = Self {
             spec,
+            is_uri_short: !settings.is_empty() && location.uri != address.uri,
             location,
             lacks_secrets: false,
+            has_hidden_secret: false,
             doubts,
             neighbours: Vec::new(),
             later: None,
@@ -103,6 +109,11 @@ impl Resource {
         resource.check_paths(vendor, form);
         resource.check_secrets(vendor, form);
         Some(resource)
+    }
+
+    /// Its `uri`, in a form that means the same on any target.
+    pub(crate) fn whole_uri(&self) -> &str {
+        if self.is_uri_short { &self.location.uri } else { &self.uri }
     }
 
     /// What a user may call it: its id, its URI with and without the query, and its own name.
@@ -134,8 +145,10 @@ impl Resource {
             // A resource whose rules fail is reported when it is compared.
             let secrets = inspect::wanted_secrets(&vendor.engine, &self.compared());
             let own_placeholder = self.location.own_placeholder.as_deref();
-            slips::check(written, &secrets.unwrap_or_default(), own_placeholder, form);
+            let secrets = secrets.unwrap_or_default();
+            slips::check(written, &secrets, own_placeholder, form);
             self.lacks_secrets = slips::lacks_a_variable(written);
+            self.has_hidden_secret = secrets.iter().any(|secret| secret == HIDDEN);
         }
     }
 

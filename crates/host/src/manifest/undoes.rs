@@ -18,6 +18,9 @@ pub(crate) struct Undoes {
     /// Where it overwrote or removed a secret, which the undo cannot bring back.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unrestored: Vec<String>,
+    /// A sentence for each other thing that the undo cannot put back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lost: Vec<String>,
     /// What it left at each path that the undo changes, as read back.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left: Vec<Left>,

@@ -6,6 +6,7 @@ use trueup_engine::inspect::{LEARNED, Lesson, Sending, UncheckedSecret, shapes};
 use trueup_engine::{self as engine, Body, Diff, Finding, HIDDEN, Verdict};
 use trueup_sdk::{self as sdk, Live, References};
 
+use super::describe::Described;
 use super::{
     Change, Equivalent, Findings, Intent, Lessons, Losses, NotCompared, Request, Step, Warning,
     brief, describe, watch,
@@ -132,6 +133,11 @@ fn compare(
             }
         }
     }
+    if subject.resource.has_hidden_secret && subject.sent.is_some() {
+        return Err(format!(
+            "a secret here is the text {HIDDEN}; write `${{env:NAME}}` in its place"
+        ));
+    }
     let adjusted = watch::adjust(subject, have, live)?;
     let subject =
         Subject { resource: adjusted.resource.as_ref().unwrap_or(subject.resource), ..subject };
@@ -207,10 +213,10 @@ fn compare(
     if intent == Intent::Delete
         && let Some(have) = have
     {
-        let config = describe::whole(subject, have, live, sdk::Purpose::Undo)
-            .map(|it| it.config)
-            .unwrap_or_default();
-        findings.losses = Some(Box::new(Losses { config, contents: live.contents.clone() }));
+        let Described { config, secrets, .. } =
+            describe::whole(subject, have, live, sdk::Purpose::Undo).unwrap_or_default();
+        let contents = live.contents.clone();
+        findings.losses = Some(Box::new(Losses { config, contents, secrets }));
     }
     assessment.write = Some(plan_write(subject, change, have.map(Doc::root), body, findings)?);
     Ok(intent)
@@ -255,6 +261,11 @@ fn plan_write(
                     check the query"
             .into());
     }
+    if !subject.resource.lacks_secrets && steps.requests.iter().any(|it| has_hole(&it.body)) {
+        return Err("it leaves a credential as it is, but the live resource has none there; \
+                    write `${env:NAME}` in place of `${keep:...}`"
+            .into());
+    }
     let shown = match without_secrets {
         Some(body) => subject.vendor.backend().steps_with(&change, body, have)?.requests,
         None => steps.requests.clone(),
@@ -276,6 +287,16 @@ fn plan_write(
     write.action = change.action;
     write.requests = steps.requests;
     Ok(write)
+}
+
+/// A comparator's own answer may hold one, and it would be written as the credential.
+fn has_hole(body: &Value) -> bool {
+    match body {
+        Value::Array(elements) => elements.iter().any(has_hole),
+        Value::Object(members) => members.values().any(has_hole),
+        Value::String(text) => text.contains(shapes::KEEP_LIVE),
+        _ => false,
+    }
 }
 
 fn add_finding(subject: Subject<'_>, findings: &mut Findings, finding: Finding) {
@@ -339,7 +360,11 @@ impl Subject<'_> {
         options.explain = self.options.explain;
         options.rotate_secrets = self.options.rotate_secrets && depth != Depth::ReadBack;
         options.allows_holes = self.resource.lacks_secrets;
-        if self.resource.sends_secrets_only_to_create && !self.options.rotate_secrets {
+        let is_half_made = || self.sent.is_some_and(|sent| sent.is_half_made(&location.id));
+        if self.resource.sends_secrets_only_to_create
+            && !self.options.rotate_secrets
+            && !is_half_made()
+        {
             options.sending = Sending::OnlyToCreate;
         } else if self.sent.is_some() {
             options.sending = Sending::WithEachWrite;

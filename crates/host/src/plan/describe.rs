@@ -7,11 +7,12 @@ use serde_json::{Map, Value, json};
 use trueup_doc::form::Form;
 use trueup_doc::{Doc, Node, Shape};
 use trueup_engine::inspect::Sending;
-use trueup_engine::{HIDDEN, Level, Rules, Verdict, inspect};
+use trueup_engine::{Finding, HIDDEN, Level, Rules, Verdict, inspect};
 use trueup_sdk::{self as sdk, Live, Purpose};
 
 use super::{Depth, Subject, watch};
 use crate::manifest::located;
+use crate::secrets::list_of;
 
 #[derive(Default)]
 pub(crate) struct Described {
@@ -22,6 +23,8 @@ pub(crate) struct Described {
     /// The lists of which `config` speaks only of some elements, and must leave the others.
     pub shared_lists: Vec<String>,
     pub omitted: Vec<Omission>,
+    /// The paths of the secrets among those, and of the ones that its plugin cannot read.
+    pub secrets: Vec<String>,
     /// As [`sdk::Export`] has them.
     pub service_fields: Vec<String>,
     pub unit_fields: Vec<String>,
@@ -34,6 +37,8 @@ pub(crate) enum Omission {
     Secret(String),
     /// Where a hole stands for a credential.
     Credential(String),
+    /// Where a write adds something that cannot be named.
+    Addition(String),
     /// A whole sentence.
     Other(String),
 }
@@ -44,6 +49,9 @@ impl fmt::Display for Omission {
             Self::Secret(place) => write!(out, "{place} is a secret, and is left out"),
             Self::Credential(place) => {
                 write!(out, "{place} holds a credential, which is left as it is live")
+            }
+            Self::Addition(place) => {
+                write!(out, "what is added at {place} cannot be named, so it stays")
             }
             Self::Other(sentence) => out.write_str(sentence),
         }
@@ -189,11 +197,16 @@ pub(super) fn without_replaced_secrets(
     // Another spelling of the same text gives the secret away too.
     options.explain = true;
     let diff = subject.vendor.engine.diff(resource, Some(have.root()), options).ok()?;
-    let has_secret = |text: &str| subject.secrets.is_in(text);
-    let replaced: HashSet<_> = (diff.findings.iter())
-        .filter(|it| it.want.as_ref().and_then(Value::as_str).is_some_and(has_secret))
-        .filter_map(|it| it.have.as_ref()?.as_str())
-        .collect();
+    let lists =
+        subject.secrets.lists_with_one(diff.findings.iter().map(|it| (&*it.path, &it.want)));
+    let mut replaced = HashSet::new();
+    for Finding { path, have, want, .. } in &diff.findings {
+        let is_beside_secret = list_of(path).is_some_and(|list| lists.contains(list));
+        if is_beside_secret || want.as_ref().is_some_and(|it| subject.secrets.stands_for_one(it)) {
+            let elements = have.iter().filter_map(Value::as_array).flatten();
+            replaced.extend(have.iter().chain(elements).filter_map(Value::as_str));
+        }
+    }
     if replaced.is_empty() {
         return None;
     }
@@ -262,18 +275,22 @@ fn tidy(
     untidy.purpose = purpose.unwrap_or_default();
     let inspect::Additions { paths, unnameable, mut replaced_lists, .. } = export.additions;
     untidy.additions.clone_from(&paths);
-    let sdk::Export { mut config, omitted: by_plugin, service_fields, unit_fields, .. } =
-        subject.vendor.backend().tidy(untidy)?;
+    let sdk::Export {
+        mut config,
+        omitted: by_plugin,
+        mut secrets,
+        service_fields,
+        unit_fields,
+        ..
+    } = subject.vendor.backend().tidy(untidy)?;
 
     let mut paths = paths;
     paths.retain(|path| config.get(path.trim_start_matches('/')).is_none_or(Value::is_null));
+    secrets.extend(export.omitted.iter().cloned());
     let mut omitted: Vec<_> = export.omitted.into_iter().map(Omission::Secret).collect();
     omitted.extend(export.holes.into_iter().map(Omission::Credential));
     omitted.extend(by_plugin.into_iter().map(Omission::Other));
-    for path in unnameable {
-        let sentence = format!("what is added at {path} cannot be named, so it stays");
-        omitted.push(Omission::Other(sentence));
-    }
+    omitted.extend(unnameable.into_iter().map(Omission::Addition));
 
     subject.secrets.hide_in(&mut config);
     let had_secret_value = null_hidden(&mut config);
@@ -291,6 +308,7 @@ fn tidy(
         additions: paths,
         shared_lists: replaced_lists,
         omitted,
+        secrets,
         service_fields,
         unit_fields,
     })

@@ -38,6 +38,8 @@ pub(crate) struct Losses {
     pub config: Value,
     /// The URIs of the resources inside it.
     pub contents: Vec<String>,
+    /// The paths of the secrets that `config` lacks.
+    pub secrets: Vec<String>,
 }
 
 /// One difference.

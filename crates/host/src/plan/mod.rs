@@ -170,9 +170,12 @@ fn look_further(
         let message = "this was a secret, so the undo cannot bring it back; set it yourself".into();
         step.findings.warnings.push(Warning {
             code: Warning::NOT_RESTORED.into(),
-            path: path.clone(),
+            path: if path.starts_with('/') { path.clone() } else { "/".into() },
             message,
         });
+    }
+    for sentence in resource.undoes.iter().flat_map(|undoes| &undoes.lost) {
+        step.findings.warnings.push(Warning::of_resource(Warning::NOT_RESTORED, sentence.clone()));
     }
     undo_check::refuse_moved(run, entry, reading, step)
 }

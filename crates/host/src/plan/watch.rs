@@ -6,11 +6,12 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 use trueup_doc::form::Form;
-use trueup_doc::{Doc, Node};
+use trueup_doc::{Doc, Node, Shape};
 use trueup_engine::{Finding, Level, Rules, Verdict, inspect};
 use trueup_sdk::{Declared, Live, Purpose};
 
 use super::{Subject, Warning, brief, describe};
+use crate::expand::slips;
 use crate::manifest::Resource;
 
 /// In `out_of_service`, the resource and none of its elements.
@@ -62,6 +63,14 @@ pub(crate) fn adjust(
         });
     }
 
+    if let Some(config) = resource.config.as_ref().filter(|_| resource.lacks_secrets) {
+        for path in lists_named_by_missing_variables(config.node(), "") {
+            let why = "The variable that names one of its elements is not set.";
+            adjusted
+                .add(subject, &rules(&json!([{"path": path, "comparison": "ignore", "why": why}])));
+        }
+    }
+
     let Some(have) = have.filter(|_| !resource.is_absent) else { return Ok(adjusted) };
     let removed = removed_scalars(subject, have.root());
     if !resource.manages_all && removed.is_empty() {
@@ -103,6 +112,26 @@ fn rules(list: &Value) -> Rules {
     Rules::from_list(Doc::from(list).root(), Level::Resource, &mut Form::default())
 }
 
+/// An element whose name is not known cannot be paired, and would seem to be new.
+fn lists_named_by_missing_variables(node: Node<'_>, path: &str) -> Vec<String> {
+    let is_nameless = |element: Node<'_>| {
+        slips::first_missing(element.get("name").unwrap_or(element).text()).is_some()
+    };
+    if node.elements().any(is_nameless) {
+        return vec![path.to_owned()];
+    }
+    let mut paths = Vec::new();
+    for element in node.elements() {
+        paths.extend(lists_named_by_missing_variables(element, &format!("{path}[*]")));
+    }
+    for (name, value) in node.members() {
+        let mut inner = path.to_owned();
+        trueup_doc::path::push_name(&mut inner, name);
+        paths.extend(lists_named_by_missing_variables(value, &inner));
+    }
+    paths
+}
+
 fn at<'n>(root: Node<'n>, names: &[String]) -> Option<Node<'n>> {
     names.iter().try_fold(root, |node, name| node.get(name))
 }
@@ -113,10 +142,15 @@ fn removed_scalars<'r>(
     have: Node<'r>,
 ) -> Vec<(&'r str, Vec<String>, Node<'r>)> {
     let mut found = Vec::new();
-    if subject.vendor.description().removes_to_defaults {
+    let description = subject.vendor.description();
+    let may_be_default =
+        |it: &Node<'_>| it.shape() != Shape::Boolean || !description.shows_only_true_flags;
+    if description.removes_to_defaults {
         for path in subject.resource.remove.iter().filter(|path| !path.contains(['[', '*'])) {
             let names = inspect::all_names(path);
-            found.extend(at(have, &names).map(|value| (path.as_str(), names, value)));
+            found.extend(
+                at(have, &names).filter(may_be_default).map(|value| (path.as_str(), names, value)),
+            );
         }
     }
     found

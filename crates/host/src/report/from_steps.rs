@@ -1,17 +1,20 @@
 //! Making a report from a run's steps. This is where the secrets that no rule names are hidden.
 
+use serde_json::Value;
+use trueup_engine::HIDDEN;
+
 use super::{Action, Outcome, Report, ResourceReport, Unfinished};
 use crate::Options;
 use crate::connect::Run;
 use crate::plan::{Findings, Intent, Planned, State, Step, Warning};
-use crate::secrets::Secrets;
+use crate::secrets::{Secrets, list_of};
 
 impl Report {
     pub(crate) fn of_run(run: &Run<'_>, planned: &Planned) -> Self {
         let secrets = &run.manifest.secrets;
         let steps = run.entries.iter().zip(planned.steps.iter());
-        let steps =
-            steps.map(|(it, step)| (Some(&*run.target(it.target).name), &*it.resource.uri, step));
+        let steps = steps
+            .map(|(it, step)| (Some(&*run.target(it.target).name), it.resource.whole_uri(), step));
         let mut report = Self::of_steps(steps, &run.options, secrets);
         report.unmanaged.clone_from(&planned.unmanaged);
         report.notes.clone_from(&planned.notes);
@@ -121,7 +124,12 @@ impl ResourceReport {
         for text in sends_secrets.iter_mut().chain(remarks) {
             secrets.hide(text);
         }
+        let lists = secrets.lists_with_one(changes.iter().map(|it| (&*it.path, &it.want)));
         for change in changes.iter_mut().chain(not_stuck) {
+            let is_beside_secret = list_of(&change.path).is_some_and(|list| lists.contains(list));
+            if is_beside_secret && change.have.as_ref().is_some_and(Value::is_string) {
+                change.have = Some(HIDDEN.into());
+            }
             secrets.hide(&mut change.path);
             secrets.hide_in_pair(&mut change.have, &mut change.want);
         }

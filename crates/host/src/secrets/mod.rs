@@ -51,6 +51,9 @@ impl Secrets {
     /// Adds the value of a secret field, in case it stands in another field too. One that is
     /// short, a plain word, a path or a resource's name would be met there by chance.
     pub(crate) fn trace(&self, value: &str) {
+        if value == trueup_doc::PENDING {
+            return;
+        }
         let Lists { known, ordinary, names, .. } = &mut *self.write();
         let is_ordinary = value.len() < SHORTEST_TRACED
             || names.contains(value)
@@ -117,13 +120,52 @@ impl Secrets {
     /// Hides both sides of a finding. Live text that stands against text with a secret in it most
     /// likely holds the secret before it, or another spelling.
     pub(crate) fn hide_in_pair(&self, have: &mut Option<Value>, want: &mut Option<Value>) {
-        let wanted = want.as_ref().filter(|want| want.is_string()).cloned();
+        if want.as_ref().is_some_and(|want| self.stands_for_one(want)) {
+            have.iter_mut().for_each(|have| hide_unless_in(have, want.as_ref()));
+        }
         have.iter_mut().chain(&mut *want).for_each(|value| self.hide_in(value));
-        if wanted.is_some() && wanted != *want {
-            for have in have.iter_mut() {
-                *have = HIDDEN.into();
+        // The live side shows the same credential so.
+        if let Some(Value::String(text)) = want.as_mut().filter(|_| have.is_some()) {
+            *text = text.replace(shapes::KEEP_LIVE, HIDDEN);
+        }
+    }
+
+    /// Whether a wanted text, or one in a list, holds a secret or a variable that is not set.
+    pub(crate) fn stands_for_one(&self, wanted: &Value) -> bool {
+        match wanted {
+            Value::String(text) => {
+                let is_variable =
+                    |hole: &std::ops::Range<usize>| text[hole.clone()] != *shapes::KEEP_LIVE;
+                self.is_in(text) || shapes::holes(text).iter().any(is_variable)
+            }
+            Value::Array(elements) => {
+                elements.iter().any(|it| it.is_string() && self.stands_for_one(it))
+            }
+            _ => false,
+        }
+    }
+
+    /// The lists in which a wanted text holds a secret. Any live text there may be the one before it.
+    pub(crate) fn lists_with_one<'p>(
+        &self,
+        wanted: impl Iterator<Item = (&'p str, &'p Option<Value>)>,
+    ) -> HashSet<String> {
+        let mut lists = HashSet::new();
+        for (path, want) in wanted {
+            if let Some(list) = list_of(path)
+                && want.as_ref().is_some_and(|want| self.stands_for_one(want))
+            {
+                lists.insert(list.to_owned());
             }
         }
+        lists
+    }
+
+    /// Whether a text is the value of a secret field, however ordinary, or holds a secret.
+    pub(crate) fn is_or_holds_one(&self, text: &str) -> bool {
+        let mut hidden = text.to_owned();
+        self.read().ordinary.hide(&mut hidden);
+        hidden == HIDDEN || self.is_in(text)
     }
 
     fn read(&self) -> RwLockReadGuard<'_, Lists> {
@@ -132,6 +174,25 @@ impl Secrets {
 
     fn write(&self) -> RwLockWriteGuard<'_, Lists> {
         self.0.write().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The path of the list that has the element at `path`.
+pub(crate) fn list_of(path: &str) -> Option<&str> {
+    Some(path.strip_suffix(']')?.rsplit_once('[')?.0)
+}
+
+/// Hides a live value, or those elements of a live list that the wanted one lacks.
+fn hide_unless_in(have: &mut Value, want: Option<&Value>) {
+    let (Value::Array(live), Some(Value::Array(wanted))) = (&mut *have, want) else {
+        *have = HIDDEN.into();
+        return;
+    };
+    let wanted: HashSet<_> = wanted.iter().filter_map(Value::as_str).collect();
+    for element in
+        live.iter_mut().filter(|it| it.as_str().is_some_and(|text| !wanted.contains(text)))
+    {
+        *element = HIDDEN.into();
     }
 }
 

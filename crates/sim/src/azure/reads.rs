@@ -100,6 +100,14 @@ impl Arm {
                 let secrets = tree::items(body, "properties/configuration/secrets");
                 Ok(Reply::json(200, &json!({"value": secrets})))
             }
+            "listkeys" if id.is_a("Microsoft.Storage/storageAccounts") => {
+                self.estate.find(id)?;
+                let key = |name: &str| {
+                    let value = format!("simulated-{name}-of-{}", id.name);
+                    json!({"keyName": name, "value": value, "permissions": "FULL"})
+                };
+                Ok(Reply::json(200, &json!({"keys": [key("key1"), key("key2")]})))
+            }
             _ => Err(unknown()),
         }
     }

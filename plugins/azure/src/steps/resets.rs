@@ -1,6 +1,8 @@
 //! Saying outright that a value is to go, since many providers keep what a write leaves out.
 
-use serde_json::{Value, json};
+use std::collections::BTreeSet;
+
+use serde_json::{Map, Value, json};
 use trueup_sdk::Change;
 
 use crate::defaults;
@@ -36,6 +38,25 @@ pub(super) fn add(id: &ResourceId<'_>, change: &Change, body: &mut Value) {
         if is_live && change.paths.iter().any(|path| is_on_one_branch(path, &pointer)) {
             fill(body, &pointer, reset);
         }
+    }
+    let holders =
+        change.paths.iter().filter_map(|path| path.strip_suffix("/id")?.rsplit('/').next());
+    let names = Vec::from_iter(BTreeSet::from_iter(holders.filter(|it| !it.ends_with(']'))));
+    if !names.is_empty() {
+        clear_emptied_references(body, &names);
+    }
+}
+
+/// A reference that has lost its id is refused, and has to go whole.
+fn clear_emptied_references(value: &mut Value, names: &[&str]) {
+    for (name, member) in value.as_object_mut().into_iter().flatten() {
+        if member.as_object().is_some_and(Map::is_empty) && names.iter().any(|it| is(it, name)) {
+            *member = Value::Null;
+        }
+        clear_emptied_references(member, names);
+    }
+    for element in value.as_array_mut().into_iter().flatten() {
+        clear_emptied_references(element, names);
     }
 }
 

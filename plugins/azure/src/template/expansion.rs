@@ -102,6 +102,13 @@ impl Evaluator<'_> {
         if let Some(option) = written.get("@options").and_then(|it| it.get("onlyIfNotExists")) {
             return Err(option.fault("`onlyIfNotExists` is not supported: it would be updated too"));
         }
+        for (name, value) in written.members()?.iter() {
+            if let Some(meant) = misspelt_direction(name) {
+                return Err(
+                    value.fault(format!("a resource has no `{name}`; did you mean `{meant}`?"))
+                );
+            }
+        }
         let (parts, needs) = self.apart(|evaluator| -> Result<_> {
             let id = certain(evaluator.id(index)?, "a resource's name")?;
             if id.spelled().split('/').skip(1).any(|it| matches!(it.trim(), "" | "." | "..")) {
@@ -162,6 +169,10 @@ impl Evaluator<'_> {
             resource.uri = last.uri.clone();
             resource.config =
                 sent(&body, "", &mut resource.not_compared).unwrap_or(Map::new().into());
+            if let Some((_, why)) = resource.not_compared.iter().find(|it| it.0 == "/location") {
+                let written = &self.instances[last.instance].written;
+                return Err(written.fault(format!("this resource needs its location: {why}")));
+            }
             let needs = all.iter().flat_map(|it| it.needs.clone());
             let needs = needs.map(|need| with_owner(need, &first.key(), &keys));
             resource.needs = Needs::from_iter(needs).into_iter().collect();
@@ -186,6 +197,16 @@ impl Evaluator<'_> {
         }
         Ok(found)
     }
+}
+
+/// Sent as a part of the body, a misspelt `condition` would not hold the resource back.
+fn misspelt_direction(name: &str) -> Option<&'static str> {
+    const SHORTEST: usize = 8;
+    let is_near = |direction: &&str| {
+        direction.len() >= SHORTEST
+            && strsim::damerau_levenshtein(&direction.to_lowercase(), &name.to_lowercase()) == 1
+    };
+    DIRECTIONS.into_iter().find(is_near)
 }
 
 /// A deployment writes a child after its parent, so the child has the last word on what both give.

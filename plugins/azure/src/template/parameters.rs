@@ -60,6 +60,18 @@ impl Evaluator<'_> {
             if value.is_null() && !types.is_nullable(&declared) {
                 return Err(declared.fault(format!("{about} has no value and no default")));
             }
+            let is_typed_empty = |(typed, value): (&String, &serde_json::Value)| {
+                typed.eq_ignore_ascii_case(name) && value == ""
+            };
+            if deployment == 0
+                && types.is_secure(&declared)
+                && declared.get("defaultValue").is_none_or(|it| !it.spelled().is_empty())
+                && evaluator.input.parameters.iter().any(is_typed_empty)
+            {
+                return Err(declared.fault(format!(
+                    "{about} is a secret, and is given as empty; if that is meant, give it in a parameters file"
+                )));
+            }
             let value = types.convert(&declared, value);
             let value = evaluator.conform(deployment, &declared, &value);
             let value = value.map_err(|fault| fault.within(&about))?;

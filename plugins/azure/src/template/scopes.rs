@@ -45,7 +45,10 @@ impl Evaluator<'_> {
     pub(super) fn group(&mut self, deployment: usize, keys: &[Value]) -> Result<Value> {
         let scope = self.deployments[deployment].scope.clone();
         let Scope::Group(_, name) = &scope else {
-            return Err("the deployment's scope is not a resource group".into());
+            return Err(
+                "the deployment's scope is not a resource group; give one as `scope` or --scope"
+                    .into(),
+            );
         };
         let mut known = Members::from_iter([
             ("id", scope.id().into()),

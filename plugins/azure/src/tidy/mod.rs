@@ -18,15 +18,18 @@ const ASSIGNED: [(&str, &str); 5] = [
     ("Microsoft.Web/sites/slots", "/properties/siteConfig/publishingUsername"),
 ];
 
-/// A login here has a password beside it that no reply shows.
-const ADMINISTRATORS: [&str; 2] =
-    ["/properties/administratorLogin", "/properties/osProfile/adminUsername"];
+/// Each login, with the password beside it that no reply shows.
+const ADMINISTRATORS: [(&str, &str); 2] = [
+    ("/properties/administratorLogin", "/properties/administratorLoginPassword"),
+    ("/properties/osProfile/adminUsername", "/properties/osProfile/adminPassword"),
+];
 
 pub(crate) fn tidy(export: &mut Export) {
     let Ok(uri) = ResourceUri::parse(&export.location.uri) else { return };
     let config = &mut export.config;
     let hidden = hidden_secrets::withhold(&config.clone(), config, false);
     export.omitted.extend(hidden.iter().map(|path| format!("Azure hides the value of {path}")));
+    export.secrets = hidden;
     if export.is_partial {
         return;
     }
@@ -46,9 +49,15 @@ pub(crate) fn tidy(export: &mut Export) {
         export
             .omitted
             .push("its app settings and connection strings are left out, as secrets".into());
+        for list in ["appSettings", "connectionStrings"] {
+            export.secrets.push(format!("/properties/siteConfig/{list}"));
+        }
     }
-    if ADMINISTRATORS.iter().any(|pointer| config.pointer(pointer).is_some()) {
-        export.omitted.push("Azure does not return its administrator's password".into());
+    for (login, password) in ADMINISTRATORS {
+        if config.pointer(login).is_some() {
+            export.omitted.push("Azure does not return its administrator's password".into());
+            export.secrets.push(password.into());
+        }
     }
     // A vault that uses access policies cannot be created without the list.
     if uri.id.is_any_of(&["Microsoft.KeyVault/vaults"])

@@ -143,7 +143,11 @@ fn dependencies<'r>(
         let has_same_action = all.get(*other).is_some_and(|it| it.undoes.action == action);
         action != Action::Update && has_same_action && run.entries[**other].target == *target
     };
-    depends_on.iter().filter(is_alike).map(|other| &*run.entries[*other].resource.uri).collect()
+    depends_on
+        .iter()
+        .filter(is_alike)
+        .map(|other| run.entries[*other].resource.whole_uri())
+        .collect()
 }
 
 /// Leaves out what would be managed twice: a resource that two entries created, and a deleted

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
+use trueup_engine::HIDDEN;
 use trueup_sdk::{Action, Declared, Purpose};
 
 use crate::connect::{Reading, Run};
 use crate::manifest::{Entry, EntryId, Left, Resource, TargetId, Undoes};
 use crate::plan::describe::Omission;
-use crate::plan::{Depth, Intent, State, Step, Steps, Subject, assess, describe};
+use crate::plan::{Change, Depth, Findings, Intent, State, Step, Steps, Subject, assess, describe};
 use crate::uri::loose_path;
 
 pub(super) struct Reversal {
@@ -64,24 +65,30 @@ pub(super) fn reverse(
         Some(have) => (Action::Update, describe::overwritten(subject, &have, &live)?),
     };
 
-    let has_holes = old.omitted.iter().any(|it| matches!(it, Omission::Credential(_)));
-    if action == Action::Delete && has_holes {
-        return Ok((None, vec!["it holds a credential, so it is not brought back".into()]));
-    }
-    let unrestored = old.omitted.iter().filter_map(|omission| match omission {
-        Omission::Secret(path) => Some(path.clone()),
-        _ => None,
-    });
-    let unrestored = unrestored.collect();
-    let mut lost: Vec<_> = old.omitted.iter().map(ToString::to_string).collect();
+    let mut undoes = Undoes {
+        action,
+        url: run.target(*target).settings.url.clone(),
+        device: device.clone(),
+        unrestored: unrestored_secrets(step, action, &old),
+        lost: Vec::new(),
+        left: Vec::new(),
+        wanted: Some(wanted(subject)?.into()),
+    };
+    let additions = old.omitted.iter().filter(|it| matches!(it, Omission::Addition(_)));
+    undoes.lost.extend(additions.map(ToString::to_string));
     for uri in live.contents.iter().filter(|uri| !deleted.contains(&(*origin, loose_path(uri)))) {
-        lost.push(format!("{uri} is deleted with it, and is not brought back"));
+        undoes.lost.push(format!("{uri} is deleted with it, and is not brought back"));
     }
-    let mut keys = json!({"target": run.target(*target).name, "uri": resource.uri});
+    let has_holes = old.omitted.iter().any(|it| matches!(it, Omission::Credential(_)));
+    let mut keys = json!({"target": run.target(*target).name, "uri": resource.whole_uri()});
     if action == Action::Create {
         keys["state"] = json!("absent");
-    } else if old.config.is_null() {
-        return Ok((None, lost));
+    } else if old.config.is_null() || action == Action::Delete && has_holes {
+        // The entry writes nothing. It is there so that the undo says what it leaves.
+        let why = if has_holes { "it holds a credential" } else { "no manifest can hold it" };
+        undoes.lost.push(format!("{why}, so it is not brought back"));
+        keys["state"] = json!("existing");
+        keys["if_absent"] = json!("skip");
     } else {
         keys["method"] = json!(method);
         keys["options"] = flags(resource);
@@ -90,16 +97,46 @@ pub(super) fn reverse(
         keys["rules"] = old.rules();
         keys["replace"] = json!(step.is_half_of_replacement.then_some(true));
     }
+    undoes.lost.iter_mut().for_each(|sentence| subject.secrets.hide(sentence));
 
-    let undoes = Undoes {
-        action,
-        url: run.target(*target).settings.url.clone(),
-        device: device.clone(),
-        unrestored,
-        left: Vec::new(),
-        wanted: Some(wanted(subject)?.into()),
-    };
+    let omitted = old.omitted.iter().filter(|it| !matches!(it, Omission::Addition(_)));
+    let mut lost: Vec<_> = omitted.map(ToString::to_string).collect();
+    let unsaid = undoes.unrestored.iter().filter(|path| !lost.iter().any(|it| it.contains(*path)));
+    let unsaid: Vec<_> = unsaid.map(|path| Omission::Secret(path.clone()).to_string()).collect();
+    lost.extend(unsaid.into_iter().chain(undoes.lost.clone()));
     Ok((Some(Reversal { entry, keys: telling(keys), undoes }), lost))
+}
+
+/// The paths of the secrets that a write overwrites or deletes.
+fn unrestored_secrets(step: &Step, action: Action, old: &describe::Described) -> Vec<String> {
+    let Findings { changes, unnoted_secrets, .. } = &*step.findings;
+    let shows_a_secret =
+        |value: &Option<Value>| value.iter().any(|it| it.to_string().contains(HIDDEN));
+    // An element that is recorded whole lacks its secret, even if the write leaves that alone.
+    let touches_one = action == Action::Delete
+        || !unnoted_secrets.is_empty()
+        || changes.iter().any(|change| shows_a_secret(&change.have));
+    let mut paths = Vec::new();
+    for omission in &old.omitted {
+        match omission {
+            Omission::Secret(path) if touches_one || !path.starts_with('/') => {
+                paths.push(path.clone())
+            }
+            _ => {}
+        }
+    }
+    if action == Action::Delete {
+        paths.extend(old.secrets.iter().cloned());
+    } else if action == Action::Update && paths.is_empty() {
+        let is_rotation = |it: &&Change| it.have == Some(HIDDEN.into()) && it.want == it.have;
+        paths.extend(changes.iter().filter(is_rotation).map(|it| it.path.clone()));
+        if step.is_only_to_be_sure() {
+            paths.extend(unnoted_secrets.iter().cloned());
+        }
+    }
+    paths.sort();
+    paths.dedup();
+    paths
 }
 
 /// The keys of the resource that is being applied, without its secrets.

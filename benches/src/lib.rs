@@ -77,9 +77,9 @@ impl Workload {
         let live: Vec<_> = order.iter().map(|at| &*made[*at][1]).collect();
 
         let (format, between) = match self.task {
-            Task::Validate => ("yaml", "\n"),
             Task::Compare => ("conf", "\n"),
-            _ => ("json", ","),
+            _ if self.frames[0].starts_with('{') => ("json", ","),
+            _ => ("yaml", "\n"),
         };
         let paths = ["want", "have"]
             .map(|side| folder.join(format!("{}-{elements}-{side}.{format}", self.name)));

@@ -6,7 +6,7 @@ use crate::vendors::{DATA_GROUP, VLANS, record};
 use crate::{DRIFT_ONE_IN, Task, Workload};
 
 /// `docs/performance.md` says what each one is.
-pub const SHAPES: [Workload; 21] = [
+pub const SHAPES: [Workload; 22] = [
     Workload::new("wide-object", "azure", TAGS, tag),
     Workload {
         changes_in_a_hundred: 2,
@@ -40,6 +40,10 @@ pub const SHAPES: [Workload; 21] = [
     Workload { task: Task::Plan, ..Workload::new("small-resources", "instant", POOLS, small_pool) },
     Workload { task: Task::Validate, ..Workload::new("yaml-manifest", "bigip", YAML, yaml_record) },
     Workload { task: Task::Plan, ..Workload::new("for-each", "instant", LOOP, looped_pool) },
+    Workload {
+        task: Task::Plan,
+        ..Workload::new("written-out", "instant", UNROLLED, unrolled_pool)
+    },
     Workload { task: Task::Plan, ..Workload::new("manage-all", "instant", POOLS, whole_pool) },
     Workload { task: Task::Prune, ..Workload::new("prune-names", "instant", CLAIMED, small_pool) },
     Workload { task: Task::Compare, ..Workload::new("compare-files", "bigip", ["@\n"; 2], stanza) },
@@ -193,16 +197,44 @@ fn small_pool(index: usize, has_drifted: bool, _: &mut Rng) -> [String; 2] {
 }
 
 const LOOP: [&str; 2] = [
-    r#"{"format":2,"targets":{"lb":{"plugin":"instant","url":"https://localhost"}},"vars":{"pools":[@]},
-"resources":[{"for_each":"${{ pools }}","uri":"/mgmt/tm/ltm/pool/~Common~${{ item.name }}","keys_ignore":"${{ item.ignored }}",
-"config":{"monitor":"http","slowRampTime":10,"members":[{"name":"192.0.2.1:80","ratio":"${{ item.ratio }}"},{"name":"192.0.2.2:80"}]}}]}"#,
+    "format: 2
+targets: {lb: {plugin: instant, url: 'https://localhost'}}
+vars:
+  pools:
+@
+resources:
+  - for_each: ${{ pools }}
+    uri: /mgmt/tm/ltm/pool/~Common~${{ item.name }}
+    config:
+      monitor: http
+      slowRampTime: 10
+      members:
+        - {name: '192.0.2.1:80', ratio: '${{ item.ratio }}'}
+        - {name: '192.0.2.2:80'}
+",
     "",
 ];
 
-/// The loop makes the same resource of it that `small_pool` writes out.
 fn looped_pool(index: usize, has_drifted: bool, _: &mut Rng) -> [String; 2] {
-    let (ratio, ignored) = (1 + u8::from(has_drifted), ["[]", r#"["description"]"#][index % 2]);
-    [format!(r#"{{"name":"pool-{index}","ratio":{ratio},"ignored":{ignored}}}"#), String::new()]
+    [format!("    - {{name: pool-{index}, ratio: {}}}", 1 + u8::from(has_drifted)), String::new()]
+}
+
+const UNROLLED: [&str; 2] =
+    ["targets: {lb: {plugin: instant, url: 'https://localhost'}}\nresources:\n@\n", ""];
+
+/// What the loop makes of `looped_pool`.
+fn unrolled_pool(index: usize, has_drifted: bool, _: &mut Rng) -> [String; 2] {
+    let ratio = 1 + u8::from(has_drifted);
+    let pool = format!(
+        "  - uri: /mgmt/tm/ltm/pool/~Common~pool-{index}
+    config:
+      monitor: http
+      slowRampTime: 10
+      members:
+        - {{name: '192.0.2.1:80', ratio: {ratio}}}
+        - {{name: '192.0.2.2:80'}}"
+    );
+    [pool, String::new()]
 }
 
 /// Where the monitor is left out, only `manage: all` finds a change.

@@ -111,7 +111,7 @@ impl Form {
     pub fn unique_keys(&mut self, root: Node<'_>) {
         const FEW: usize = 16;
         let mut few = Vec::with_capacity(FEW);
-        for object in root.objects() {
+        for object in root.objects().filter(|object| may_repeat_a_name(*object)) {
             few.clear();
             let mut many: Option<HashSet<&[u8]>> = None;
             for (name, _) in object.raw_members() {
@@ -139,6 +139,22 @@ impl Form {
         }
         holds.then_some(node)
     }
+}
+
+/// False if each name has a length and a last letter that no other has.
+#[inline]
+fn may_repeat_a_name(object: Node<'_>) -> bool {
+    let mut seen = 0_u128;
+    for (name, _) in object.raw_members() {
+        let bytes = name.bytes();
+        let last = usize::from(bytes.last().copied().unwrap_or_default());
+        let bit = 1 << ((bytes.len() * 5 + last) % 128);
+        if seen & bit != 0 {
+            return true;
+        }
+        seen |= bit;
+    }
+    false
 }
 
 /// A mapping whose keys have been checked.

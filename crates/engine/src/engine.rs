@@ -11,7 +11,9 @@ use crate::form::Form;
 use crate::glob::UriGlob;
 use crate::job::Job;
 use crate::resource::{Action, Diff, Options, Resource};
-use crate::rules::{Automaton, BySegment, Condition, Identity, Place, Rule, Rules, paths_astray};
+use crate::rules::{
+    Automaton, BySegment, Condition, Identity, Level, Place, Rule, Rules, paths_astray,
+};
 use crate::scalar::Scalars;
 use crate::{Problem, Problems, path};
 
@@ -108,6 +110,7 @@ impl Engine {
     pub fn paths_astray(&self, resource: &Resource<'_>) -> Vec<Problem> {
         let Some(config) = resource.config else { return Vec::new() };
         let all = self.rules.0.iter().chain(&resource.rules.0);
+        let all = all.filter(|rule| matches!(rule.level, Level::User | Level::Resource));
         let mut astray = Vec::new();
         for rule in all {
             astray.extend(paths_astray(rule, config).into_iter().map(|problem| (rule, problem)));

@@ -37,6 +37,7 @@ mod run;
 mod schema;
 mod secrets;
 mod source;
+mod sparse;
 #[doc(hidden)]
 pub mod text;
 mod uri;

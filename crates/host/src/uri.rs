@@ -52,7 +52,8 @@ pub(crate) fn clean(written: &str) -> Result<String, Problem> {
 
 /// Whether a segment is `.` or `..`, in any spelling that a URL parser takes for them.
 pub(crate) fn is_dots(segment: &str) -> bool {
-    matches!(&*segment.to_ascii_lowercase().replace("%2e", "."), "." | "..")
+    segment.starts_with(['.', '%'])
+        && matches!(&*segment.to_ascii_lowercase().replace("%2e", "."), "." | "..")
 }
 
 /// A URI without its query, in lower case.

@@ -13,7 +13,6 @@
 //! ```
 
 use std::collections::BTreeMap;
-use std::ops::Bound;
 use std::sync::OnceLock;
 
 use serde::Deserialize;
@@ -24,7 +23,9 @@ use crate::{Error, Result};
 
 /// Types by their paths.
 pub struct Catalogue {
-    entries: BTreeMap<&'static str, Entry>,
+    entries: foldhash::HashMap<&'static str, Entry>,
+    /// In order.
+    paths: Vec<&'static str>,
 }
 
 #[derive(Default)]
@@ -143,7 +144,7 @@ pub enum Shape {
 impl Catalogue {
     /// Finds the entries of each layer. One starts at a line that is not indented.
     pub fn new(layers: &[&'static str]) -> Self {
-        let mut entries = BTreeMap::<_, Entry>::new();
+        let mut entries = foldhash::HashMap::<_, Entry>::default();
         for (layer, text) in layers.iter().enumerate() {
             for entry in split(text) {
                 if let Some((path, text)) = split_key(entry) {
@@ -151,7 +152,9 @@ impl Catalogue {
                 }
             }
         }
-        Self { entries }
+        let mut paths = Vec::from_iter(entries.keys().copied());
+        paths.sort_unstable();
+        Self { entries, paths }
     }
 
     /// The type at `path`, or else what holds for its whole family.
@@ -167,15 +170,15 @@ impl Catalogue {
 
     /// The paths that start with `start`, in order. Families are left out.
     pub fn paths_from<'c>(&'c self, start: &'c str) -> impl Iterator<Item = &'static str> + 'c {
-        let later = self.entries.range::<str, _>((Bound::Included(start), Bound::Unbounded));
-        let paths = later.map(|(path, _)| *path).take_while(move |path| path.starts_with(start));
+        let later = &self.paths[self.paths.partition_point(|path| *path < start)..];
+        let paths = later.iter().copied().take_while(move |path| path.starts_with(start));
         paths.filter(|path| !path.ends_with('*'))
     }
 
     /// Parses every entry. One that fails would otherwise be taken for unknown, so call it in a test.
     pub fn check(&self) -> Result<()> {
-        for (path, entry) in &self.entries {
-            self.parsed(path, entry).as_ref().map_err(Clone::clone)?;
+        for path in &self.paths {
+            self.parsed(path, &self.entries[path]).as_ref().map_err(Clone::clone)?;
         }
         Ok(())
     }

@@ -58,3 +58,8 @@ macro_rules! export_plugin {
         static TRUEUP_PLUGIN: $crate::boundary::Header = $crate::boundary::header::<$plugin>();
     };
 }
+
+/// A message leaves such a value out, and is the quicker to write and read.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

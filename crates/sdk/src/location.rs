@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::is_default;
+
 use crate::BodyForm;
 
 /// A resource as the user wrote it, without its `config`.
@@ -13,10 +15,13 @@ pub struct Address {
     /// A path and perhaps a query. It starts with `/`, and has no `.` or `..` segment.
     pub uri: String,
     /// `PUT` or `PATCH`, if the user chose one.
+    #[serde(skip_serializing_if = "is_default")]
     pub method: Option<String>,
     /// Whether it must not exist.
+    #[serde(skip_serializing_if = "is_default")]
     pub is_absent: bool,
     /// The resource's `options`, checked against [`Description::options`](crate::Description::options).
+    #[serde(skip_serializing_if = "is_default")]
     pub options: Map<String, Value>,
     /// Those of its target's settings that [shape a URI](crate::Description::uri_settings).
     #[serde(skip_serializing_if = "Map::is_empty")]
@@ -33,31 +38,42 @@ pub struct Location {
     /// Equal for every URI that names this resource.
     pub id: String,
     /// The ids of the resources that hold it. They are created before it and deleted after it.
+    #[serde(skip_serializing_if = "is_default")]
     pub parents: Vec<String>,
     /// Lower tiers are created first and deleted last, where references do not decide.
+    #[serde(skip_serializing_if = "is_default")]
     pub tier: i32,
     /// Resources with the same lock are never written at the same time.
+    #[serde(skip_serializing_if = "is_default")]
     pub lock: Option<String>,
     /// Resources with the same collection are offered together to
     /// [`Session::read_many`](crate::Session::read_many).
+    #[serde(skip_serializing_if = "is_default")]
     pub collection: Option<String>,
     /// The method that rules' `when: {method: ...}` sees.
     pub method: String,
     /// The form of body that an update needs.
     pub update: BodyForm,
     /// Where `config` stands in the vendor's data model, for rules with a `model` path.
+    #[serde(skip_serializing_if = "is_default")]
     pub model_path: String,
     /// Whether it only groups other values, so that being empty and being absent are the same.
+    #[serde(skip_serializing_if = "is_default")]
     pub is_container: bool,
     /// Handed to normalisers and comparators.
+    #[serde(skip_serializing_if = "is_default")]
     pub context: String,
     /// Names this type's [generated rules](crate::Plugin::generated_rules).
+    #[serde(skip_serializing_if = "is_default")]
     pub generated_rules: Option<String>,
     /// Fields that the resource's options stand for, added to the top of its `config`.
+    #[serde(skip_serializing_if = "is_default")]
     pub config: Map<String, Value>,
     /// Text in the URI that must not be shown.
+    #[serde(skip_serializing_if = "is_default")]
     pub secrets: Vec<String>,
     /// How a placeholder starts that the service itself fills in here, so that it is no slip.
+    #[serde(skip_serializing_if = "is_default")]
     pub own_placeholder: Option<String>,
 }
 

@@ -27,6 +27,7 @@ pub struct Configured {
     pub origin: crate::Origin,
     /// Whether the file only takes it for granted, and says nothing of its settings. If its origin
     /// is the factory, the target makes it by itself.
+    #[serde(skip_serializing_if = "crate::is_default")]
     pub is_implied: bool,
     /// Why no manifest can hold it. It can still be compared with another file's.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,6 +38,9 @@ pub struct Configured {
     /// Text whose last resource it is, and which read by itself gives its body. That spares the work where two files agree.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub source: String,
+    /// In place of a `source` that is one stretch of the file: where that starts and ends, in bytes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub span: Option<(usize, usize)>,
     /// As a read's [`context`](crate::Live::context).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub context: Option<String>,

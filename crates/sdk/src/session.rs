@@ -5,6 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::is_default;
+
 use crate::{Action, Declared, Error, Listed, Location, Notice, Request, Result};
 
 /// One run's connection to one target. Calls may come from several threads, up to the
@@ -174,11 +176,14 @@ pub struct Read {
     /// They tell whether a part that needs a request of its own is wanted.
     pub mentions: Vec<String>,
     /// Whether the resource is to be deleted if it exists.
+    #[serde(skip_serializing_if = "is_default")]
     pub is_absent: bool,
     /// Whether a prune will search it for the names of other resources. Any part that may hold
     /// one is then wanted, whatever `mentions` says.
+    #[serde(skip_serializing_if = "is_default")]
     pub is_searched: bool,
     /// Whether it will be described whole, although `mentions` names only some of it.
+    #[serde(skip_serializing_if = "is_default")]
     pub is_described: bool,
 }
 
@@ -191,13 +196,17 @@ pub struct Live {
     #[serde(skip)]
     pub body: Option<Vec<u8>>,
     /// Replaces the location's context, with what only the target knows.
+    #[serde(skip_serializing_if = "is_default")]
     pub context: Option<String>,
     /// Why it has to be written again even if it matches, such as a failed deployment.
+    #[serde(skip_serializing_if = "is_default")]
     pub unhealthy: Option<String>,
     /// If it is to be deleted: the URIs of the resources that would go with it, and that `body`
     /// does not hold.
+    #[serde(skip_serializing_if = "is_default")]
     pub contents: Vec<String>,
     /// What the user should know about it.
+    #[serde(skip_serializing_if = "is_default")]
     pub notices: Vec<Notice>,
 }
 

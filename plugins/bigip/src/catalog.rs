@@ -26,6 +26,14 @@ pub(crate) fn type_of(collection: &str) -> &'static Type {
     CATALOGUE.get(collection).unwrap_or(&UNKNOWN)
 }
 
+/// A type with an entry of its own, unless its path lies inside another's.
+pub(crate) fn outermost(collection: &str) -> Option<&'static Type> {
+    let mut ends = collection.match_indices('/').map(|(end, _)| end);
+    ends.next()?;
+    let is_outermost = !ends.any(|end| CATALOGUE.contains(&collection[..end]));
+    CATALOGUE.get(collection).filter(|_| is_outermost && CATALOGUE.contains(collection))
+}
+
 /// The known collection that a path under /mgmt/tm starts with, and how many segments it takes.
 pub(crate) fn find(segments: &[String]) -> Option<(usize, &'static Type)> {
     const LONGEST: usize = 5;

@@ -33,6 +33,22 @@ impl Object {
     }
 
     pub(crate) fn parse(uri: &str) -> Result<Self> {
+        Self::plainly_named(uri).map_or_else(|| Self::parse_any(uri), Ok)
+    }
+
+    /// Nearly every URI is a known collection and a full path, with nothing to decode.
+    fn plainly_named(uri: &str) -> Option<Self> {
+        let (collection, name) = uri.strip_prefix(ROOT)?.rsplit_once('/')?;
+        let is_full_path = name.starts_with('~') && !name.ends_with('~') && !name.contains("~~");
+        let facts = catalog::outermost(collection).filter(|it| it.naming == Naming::Partitioned)?;
+        (is_full_path && name.bytes().all(is_plain)).then(|| Self {
+            tier: facts.tier.unwrap_or(USUAL_TIER),
+            name: name.replace('~', "/"),
+            ..Self::new(collection, "")
+        })
+    }
+
+    fn parse_any(uri: &str) -> Result<Self> {
         let invalid = |cause: &str| {
             Error::new(format!("{cause}; write it like /mgmt/tm/ltm/pool/~Common~web"))
         };
@@ -96,14 +112,14 @@ impl Object {
     pub(crate) fn uri(&self) -> String {
         let name = self.own_name();
         let collection = self.collection_uri();
-        if name.is_empty() { collection } else { format!("{collection}/{}", encode(name)) }
+        if name.is_empty() { collection } else { [&collection, "/", &encode(name)].concat() }
     }
 
     /// Where it is created.
     pub(crate) fn collection_uri(&self) -> String {
         match self.holder().zip(self.inside.last()) {
             Some((holder, (part, _))) => format!("{}/{part}", holder.uri()),
-            None => format!("{ROOT}{}", self.collection),
+            None => [ROOT, &self.collection].concat(),
         }
     }
 
@@ -212,7 +228,13 @@ fn full_path(segment: &str) -> String {
 }
 
 pub(crate) fn encode(name: &str) -> String {
-    utf8_percent_encode(&name.replace('/', "~"), ENCODED).to_string()
+    let name = name.replace('/', "~");
+    if name.bytes().all(is_plain) { name } else { utf8_percent_encode(&name, ENCODED).to_string() }
+}
+
+/// Whether it stands in a URI as it is.
+fn is_plain(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_' | b'~' | b':')
 }
 
 /// Undoes percent-encoding once, but leaves a route domain that was written without it.
@@ -228,4 +250,27 @@ fn decode(segment: &str) -> Option<String> {
         return Some(segment.to_owned());
     }
     Some(percent_decode_str(segment).decode_utf8().ok()?.replace('/', "~"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_way_reads_a_uri_as_the_long_way_does() {
+        let mut short_ways = 0;
+        for collection in catalog::CATALOGUE.paths_from("") {
+            for name in ["~Common~a", "~A~b~c.d:80", "~Common~~B~a", "~a", "a", "~A~", "~A~b%251"] {
+                let uri = format!("{ROOT}{collection}/{name}");
+                if let Some(object) = Object::plainly_named(&uri) {
+                    assert_eq!(
+                        Ok(format!("{object:?}")),
+                        Object::parse_any(&uri).map(|it| format!("{it:?}"))
+                    );
+                    short_ways += 1;
+                }
+            }
+        }
+        assert!(short_ways > 0);
+    }
 }

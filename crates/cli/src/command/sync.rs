@@ -1,5 +1,6 @@
 //! `diff`, `plan` and `apply`.
 
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -32,7 +33,8 @@ pub(super) fn plan(cli: &Cli, args: &Plan) -> Outcome {
     let mut host = host(cli, &cli.rules)?;
     let is_only_a_check = args.out.is_none() && !args.validate && !args.scope.rotate_secrets;
     let needs = if is_only_a_check { Needs::NoSecrets } else { Needs::Everything };
-    let manifest = inputs::read(&mut host, &args.manifests, needs)?;
+    // The process ends after this, which frees a large manifest faster than taking it apart would.
+    let manifest = ManuallyDrop::new(inputs::read(&mut host, &args.manifests, needs)?);
     let progress = Progress::new(cli.verbose);
     let mut options = live_options(&progress);
     set_detail(&mut options, &args.detail);

@@ -6,6 +6,8 @@ use serde_json::Value;
 
 use super::{Doc, MAX_BYTES, Node, Shape, too_large};
 
+const MOST_RESERVED: usize = 256;
+
 /// Takes values in document order. Each gets the line and column of the node that it comes `from`.
 pub struct Builder(Doc);
 
@@ -13,7 +15,13 @@ impl Builder {
     /// The document has the name of `like`'s. Each of its problems also says `context`.
     pub fn new(like: Node<'_>, context: Option<Arc<str>>) -> Self {
         let context = context.or_else(|| like.doc().context.clone());
-        Self(Doc { name: Arc::clone(&like.doc().name), context, ..Doc::named("") })
+        let mut doc = Doc { name: Arc::clone(&like.doc().name), context, ..Doc::named("") };
+        // What is made is mostly as large as its pattern, and a loop makes many.
+        let slots = (like.descendants() + 1).min(MOST_RESERVED);
+        doc.slots.reserve_exact(slots);
+        doc.positions.reserve_exact(slots);
+        doc.text.reserve_exact(slots * size_of::<u64>());
+        Self(doc)
     }
 
     /// The index that the next value will have.

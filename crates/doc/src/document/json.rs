@@ -18,6 +18,10 @@ pub(super) fn parse(name: &str, source: String) -> Result<Doc, (Problem, String)
     let Parser { mut doc, decoded, .. } = parser;
     let (offset, expected) = match parsed {
         Ok(end) if end == source.len() => {
+            // The guess may have been backed by a huge page. A small document is soon dropped.
+            if end > 1 << 20 {
+                doc.slots.shrink_to_fit();
+            }
             doc.source_length = end;
             doc.text = source;
             doc.text.reserve_exact(decoded.len());
@@ -145,28 +149,46 @@ impl Parser<'_> {
 
     #[cold]
     fn escaped_string(&mut self, start: usize) -> Parsed {
-        let mut end = plain_text_end(self.source.as_bytes(), start);
+        let (first, mut is_plain) = (self.decoded.len(), true);
+        let (mut copied, mut end) = (start, plain_text_end(self.source.as_bytes(), start));
         while self.byte(end) == b'\\' {
+            // Most escapes, as in an ETag, stand for the character that follows.
+            is_plain &= matches!(self.byte(end + 1), b'"' | b'\\' | b'/');
+            if is_plain {
+                self.decoded.push_str(&self.source[copied..end]);
+                copied = end + 1;
+            }
             end = plain_text_end(self.source.as_bytes(), end + 2);
         }
         if self.byte(end) != b'"' {
             return Err((end, "a closing `\"`"));
         }
-        let text: String = serde_json::from_str(&self.source[start - 1..=end])
-            .map_err(|_| (start, "valid escapes in this string"))?;
-        let offset = self.source.len() + self.decoded.len();
-        self.doc.slots.push(Slot::new(Shape::Text, offset, text.len()));
-        self.decoded.push_str(&text);
+        if is_plain {
+            self.decoded.push_str(&self.source[copied..end]);
+        } else {
+            let text: String = serde_json::from_str(&self.source[start - 1..=end])
+                .map_err(|_| (start, "valid escapes in this string"))?;
+            self.decoded.replace_range(first.., &text);
+        }
+        let length = self.decoded.len() - first;
+        self.doc.slots.push(Slot::new(Shape::Text, self.source.len() + first, length));
         Ok(end + 1)
     }
 }
 
-/// The offset of the first quote, backslash or control character, found eight bytes at a time.
+/// The offset of the first quote, backslash or control character, found many bytes at a time.
 #[inline(always)]
 fn plain_text_end(bytes: &[u8], mut at: usize) -> usize {
     const ONES: u64 = u64::from_ne_bytes([1; 8]);
     let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word;
     let equal = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
+    #[cfg(target_arch = "x86_64")]
+    while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        match stops_in(chunk) {
+            0 => at += chunk.len(),
+            stops => return at + stops.trailing_zeros() as usize,
+        }
+    }
     while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
         let word = u64::from_le_bytes(*chunk);
         let stops = (equal(word, b'"') | equal(word, b'\\') | below(word, b' ')) & (ONES << 7);
@@ -179,6 +201,22 @@ fn plain_text_end(bytes: &[u8], mut at: usize) -> usize {
         at += 1;
     }
     at
+}
+
+/// A bit for each quote, backslash and control character.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+#[allow(unsafe_code, reason = "every benchmark spends much of its time here")]
+fn stops_in(chunk: &[u8; 16]) -> i32 {
+    use std::arch::x86_64::*;
+    // SAFETY: every x86-64 has SSE2, and the load takes the chunk's 16 bytes at any alignment.
+    unsafe {
+        let bytes = _mm_loadu_si128(chunk.as_ptr().cast());
+        let quotes = _mm_cmpeq_epi8(bytes, _mm_set1_epi8(b'"' as i8));
+        let backslashes = _mm_cmpeq_epi8(bytes, _mm_set1_epi8(b'\\' as i8));
+        let controls = _mm_cmpeq_epi8(bytes, _mm_min_epu8(bytes, _mm_set1_epi8(0x1F)));
+        _mm_movemask_epi8(_mm_or_si128(_mm_or_si128(quotes, backslashes), controls))
+    }
 }
 
 /// The length of the JSON number that `bytes` starts with.

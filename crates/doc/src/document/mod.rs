@@ -166,7 +166,7 @@ impl Doc {
     /// Whether any name or scalar may contain `text`. Far cheaper than a walk.
     #[doc(hidden)]
     pub fn may_contain(&self, text: &str) -> bool {
-        self.text.contains(text)
+        memchr::memmem::find(self.text.as_bytes(), text.as_bytes()).is_some()
     }
 
     #[doc(hidden)]

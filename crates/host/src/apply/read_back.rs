@@ -72,7 +72,7 @@ fn note_as_sent(run: &Run<'_>, entry: EntryId, secrets: &[UncheckedSecret]) {
 }
 
 fn record(progress: &mut Progress, planned: &Step, fresh: Step) {
-    let findings = *fresh.findings;
+    let findings = fresh.findings.into_inner();
     progress.reply = findings.configs.map(|configs| configs.reply);
     progress.lessons = findings.lessons.since(&planned.findings.lessons);
     let not_at_all = |whole| State::NotStuck { values: Vec::new(), whole: Some(whole) };

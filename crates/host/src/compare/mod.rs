@@ -4,7 +4,6 @@ mod renaming;
 mod resource;
 mod side;
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -175,7 +174,7 @@ fn own_places(one: &Target, other: &Target) -> Vec<(String, String)> {
 /// The positions of each resource on the left and on the right, for those that are compared.
 fn pair(left: &Snapshot, right: &Snapshot, renaming: &Renaming) -> Vec<[Option<usize>; 2]> {
     let ids = left.items.iter().map(|item| renaming.id(&item.id));
-    let mut on_left: HashMap<_, _> = ids.zip(0..).collect();
+    let mut on_left: foldhash::HashMap<_, _> = ids.zip(0..).collect();
     let mut pairs: Vec<_> = right
         .items
         .iter()

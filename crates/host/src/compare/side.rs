@@ -137,7 +137,7 @@ fn is_manifest(path: &Path) -> Result<bool, Problem> {
         return Ok(true);
     }
     let text = decode_text(&source::name(path), source::read(path)?)?;
-    Ok(text.starts_with('{') || text.lines().any(|line| line.starts_with("resources:")))
+    Ok(text.starts_with('{') || text.starts_with("resources:") || text.contains("\nresources:"))
 }
 
 /// Whether a file is in the vendor's own language, or a manifest of which it knows the first resource.

@@ -30,6 +30,8 @@ pub(super) struct Code {
     expression: Expression<'static, 'static>,
     /// Whether it reads a member that is named like a secret, as in `item.password`.
     reads_secret_member: bool,
+    /// Whether it is just a variable, or a member of one.
+    is_a_name: bool,
 }
 
 /// `$${{` is the literal text.
@@ -178,7 +180,12 @@ impl Code {
         let paths = expression.undeclared_variables(true);
         let mut members = paths.iter().filter_map(|path| path.rsplit_once('.'));
         let reads_secret_member = members.any(|(_, name)| shapes::is_secret_name(name));
-        Ok(Self { source: source.to_owned(), expression, reads_secret_member })
+        Ok(Self {
+            source: source.to_owned(),
+            expression,
+            reads_secret_member,
+            is_a_name: paths.contains(source),
+        })
     }
 
     fn evaluate(
@@ -186,6 +193,9 @@ impl Code {
         scope: &Arc<Scope>,
         probe: &Arc<Probe>,
     ) -> Result<serde_json::Value, Problem> {
+        if let Some(value) = self.looked_up(scope) {
+            return Ok(value);
+        }
         let names =
             Value::from_object(Names { scope: Arc::clone(scope), probe: Arc::clone(probe) });
         let missing_before = probe.seen().missing.take();
@@ -218,9 +228,17 @@ impl Code {
         })
     }
 
+    /// Most expressions only name a value, as in `item.port`, and need not be run.
+    fn looked_up(&self, scope: &Scope) -> Option<serde_json::Value> {
+        let mut names =
+            self.source.split('.').filter(|_| self.is_a_name && !self.reads_secret_member);
+        let Binding::Known(start) = scope.find(names.next()?)? else { return None };
+        let value = names.try_fold(start.clone(), |holder, name| holder.get_attr(name).ok())?;
+        to_json(&value, &mut 0, 0).ok()
+    }
+
     fn names_a_secret(&self) -> bool {
-        let is_a_name = self.source.chars().all(|it| it.is_alphanumeric() || "_.".contains(it));
-        is_a_name && self.source.rsplit('.').next().is_some_and(shapes::is_secret_name)
+        self.is_a_name && self.source.rsplit('.').next().is_some_and(shapes::is_secret_name)
     }
 
     /// Jinja says only that something is undefined.
@@ -297,6 +315,7 @@ fn to_json(
             };
             value.try_iter()?.map(member).collect()
         }
+        ValueKind::String if let Some(text) = value.as_str() => Ok(text.into()),
         ValueKind::None | ValueKind::Bool | ValueKind::Number | ValueKind::String => {
             serde_json::to_value(value).map_err(|error| invalid(error.to_string()))
         }

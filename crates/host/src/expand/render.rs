@@ -23,7 +23,7 @@ type Compiled = Result<Rc<[Piece]>, Problem>;
 /// What the renderings of one manifest share.
 pub(crate) struct Renderer {
     pub(super) substitutions: Rc<Substitutions>,
-    compiled: RefCell<HashMap<String, Compiled>>,
+    compiled: RefCell<foldhash::HashMap<String, Compiled>>,
     /// It has no live values.
     probe: Arc<Probe>,
 }

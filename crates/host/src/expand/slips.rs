@@ -17,18 +17,22 @@ const FOREIGN_PLACEHOLDERS: [(&str, &str); 8] = [
     ("#{", "}"),
 ];
 
-/// How a setting of a connection string starts to hold one.
-const INSIDE_MARKER: &str = "=${";
-
 /// Whether a resource as written has anything that [`check`] could object to.
 pub(crate) fn may_have_any(source: Node<'_>) -> bool {
-    let may_be_inside = source.doc().may_contain(INSIDE_MARKER);
+    let is_suspect = |node: Node<'_>| {
+        let text = node.text();
+        node.is_substituted() && (text.trim().is_empty() || text.contains(KEEP_MARKER))
+            || text == HIDDEN
+            || is_foreign_placeholder(text)
+            || has_foreign_setting(text)
+    };
+    // Searching a whole document pays only if this is most of it.
+    let is_most = source.descendants() > source.doc().root().descendants() / 2;
+    let may_have_dollar = !is_most || source.doc().may_contain("$");
     source.texts().any(|node| {
-        let is_a_word = node.bytes().first().is_some_and(u8::is_ascii_alphanumeric);
-        node.is_substituted()
-            && (node.text().trim().is_empty() || node.text().contains(KEEP_MARKER))
-            || !is_a_word && (is_foreign_placeholder(node.text()) || node.text() == HIDDEN)
-            || may_be_inside && has_foreign_setting(node.text())
+        let bytes = node.bytes();
+        let is_a_word = bytes.first().is_some_and(u8::is_ascii_alphanumeric);
+        (!is_a_word || may_have_dollar && bytes.contains(&b'$')) && is_suspect(node)
     })
 }
 

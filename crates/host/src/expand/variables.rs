@@ -1,5 +1,6 @@
 //! The variables of format 2. From weakest to strongest: a manifest's, a target's, files, `--var`.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use trueup_doc::{Doc, Node, Problem, Shape};
 
 use super::expression::{self, Binding, Scope};
 use super::parts::{self, Definition, Part, definitions};
-use super::render::{Renderer, Role, Setting};
+use super::render::{Rendered, Renderer, Role, Setting};
 use super::slips;
 
 /// Names that expressions already have.
@@ -29,6 +30,8 @@ pub(crate) struct Declared<'p> {
     renderer: &'p Renderer,
     definitions: Vec<Definition<'p>>,
     pub overrides: HashMap<String, Value>,
+    /// Those that are written out, and so are the same for every target.
+    constants: RefCell<HashMap<String, Binding>>,
 }
 
 impl Overrides {
@@ -49,7 +52,12 @@ impl<'p> Declared<'p> {
             check_name(*name, form);
             renderer.check_syntax(*value, form);
         }
-        let mut declared = Self { renderer, definitions, overrides: HashMap::new() };
+        let mut declared = Self {
+            renderer,
+            definitions,
+            overrides: HashMap::new(),
+            constants: RefCell::default(),
+        };
         for file in &given.files {
             for mut doc in form.take(parts::parse(file)).unwrap_or_default() {
                 form.unique_keys(doc.root());
@@ -144,6 +152,14 @@ impl<'p> Declared<'p> {
         let mut scope = Arc::new(given);
         for Definition { name, value, part } in &self.definitions {
             if scope.find(name.text()).is_some() {
+                continue;
+            }
+            if !value.texts().any(|text| text.bytes().contains(&b'$')) {
+                let bind =
+                    || Rendered::known(part.root.at(*value)).bind(name.text(), substitutions);
+                let mut constants = self.constants.borrow_mut();
+                let binding = constants.entry(name.text().to_owned()).or_insert_with(bind).clone();
+                scope = with(scope, name.text(), binding);
                 continue;
             }
             let setting = Setting {

@@ -16,6 +16,8 @@ use super::Spec;
 const NEAR: f64 = 0.79;
 /// Each is weighed against all known names.
 const MOST_DOUBTS: usize = 50;
+/// From this many names and values, it pays to remember the members of each object.
+const LARGE: usize = 1000;
 
 /// A field or a word that the plugin does not know. The live resource may yet show it to be right.
 #[derive(Clone)]
@@ -86,12 +88,18 @@ struct Checker<'c> {
     outline: &'c Outline,
     vouched: Vec<Vec<String>>,
     /// The way to the value at hand: each name, and whether it holds a list.
-    trail: Vec<(String, bool)>,
+    trail: Vec<(&'c str, bool)>,
     doubts: Vec<Doubt>,
     doubted: HashSet<(usize, String)>,
     /// The index of each hyphenated name, with the name that it stands for.
     respelled: Vec<(usize, String)>,
+    is_large: bool,
+    /// For each object of the outline, its members in the order that they last came in. The
+    /// elements of a long list mostly repeat that.
+    last_seen: Vec<Vec<Option<Seen<'c>>>>,
 }
+
+type Seen<'c> = (Node<'c>, &'c MemberOutline);
 
 /// Also gives hyphenated names their usual spelling.
 pub(super) fn check(
@@ -104,6 +112,7 @@ pub(super) fn check(
         return doubts;
     }
     let vouched = spec.vouched.iter().map(|path| inspect::all_names(path)).collect();
+    let config = spec.config.clone();
     let mut checker = Checker {
         checked,
         outline,
@@ -112,8 +121,10 @@ pub(super) fn check(
         doubts: Vec::new(),
         doubted: HashSet::new(),
         respelled: Vec::new(),
+        is_large: config.as_ref().is_some_and(|it| it.node().descendants() > LARGE),
+        last_seen: Vec::new(),
     };
-    if let Some(config) = &spec.config {
+    if let Some(config) = &config {
         checker.value(config.node(), 0);
     }
     for doubt in &mut checker.doubts {
@@ -145,20 +156,23 @@ pub(super) fn check(
 }
 
 impl<'c> Checker<'c> {
-    fn value(&mut self, node: Node<'_>, position: usize) {
-        let Some(object) = self.outline.objects.get(position) else { return };
+    fn value(&mut self, node: Node<'c>, position: usize) {
+        if position >= self.outline.objects.len() {
+            return;
+        }
         for element in node.elements() {
             self.value(element, position);
         }
-        for (name, value) in node.raw_members() {
-            let member = match object.members.get(name.text()) {
-                Some(member) => Some(member),
-                None => self.respell(name, object),
+        for (nth, (name, value)) in node.raw_members().enumerate() {
+            let last = self.last_seen.get(position).and_then(|members| *members.get(nth)?);
+            let member = match last {
+                Some((last_name, member)) if name.is_identical(last_name) => Some(member),
+                _ => self.look_up(name, (position, nth)),
             };
             match member.filter(|it| it.instead.is_none()) {
-                Some(known) if known.object.is_none() && known.choices.is_empty() => {}
+                Some(known) if known.object.is_none() && is_plainly_right(value, known) => {}
                 Some(known) => {
-                    self.trail.push((self.spelling(name.text()), value.shape() == Shape::List));
+                    self.trail.push((name.text(), value.shape() == Shape::List));
                     match known.object {
                         Some(inner) => self.value(value, inner),
                         None => self.words(value, known, position),
@@ -169,6 +183,26 @@ impl<'c> Checker<'c> {
                 None => self.doubt_field(name, member, position),
             }
         }
+    }
+
+    /// `nth` is the name's place in its object.
+    fn look_up(
+        &mut self,
+        name: Node<'c>,
+        (position, nth): (usize, usize),
+    ) -> Option<&'c MemberOutline> {
+        const MOST_MEMBERS: usize = 64;
+        let object = &self.outline.objects[position];
+        let Some(member) = object.members.get(name.text()) else {
+            return self.respell(name, object);
+        };
+        if self.is_large && nth < MOST_MEMBERS {
+            self.last_seen.resize(self.last_seen.len().max(position + 1), Vec::new());
+            let members = &mut self.last_seen[position];
+            members.resize(members.len().max(nth + 1), None);
+            members[nth] = Some((name, member));
+        }
+        Some(member)
     }
 
     fn spelling(&self, name: &str) -> String {
@@ -206,7 +240,7 @@ impl<'c> Checker<'c> {
         self.doubted.len() < MOST_DOUBTS && self.doubted.insert((position, text.to_owned()))
     }
 
-    fn doubt_field(&mut self, name: Node<'_>, member: Option<&MemberOutline>, position: usize) {
+    fn doubt_field(&mut self, name: Node<'c>, member: Option<&MemberOutline>, position: usize) {
         if !self.is_new(position, name.text()) {
             return;
         }
@@ -220,7 +254,7 @@ impl<'c> Checker<'c> {
         if help.is_none() && object.is_partial {
             return;
         }
-        self.trail.push((spelled, false));
+        self.trail.push((name.text(), false));
         self.doubt(name, format!("no field `{}` is known here", name.text()), help, None);
         self.trail.pop();
     }
@@ -258,7 +292,7 @@ impl<'c> Checker<'c> {
                     || likeness >= NEAR && !known.contains(|it: char| it.is_ascii_digit())
             };
             let help = trueup_doc::form::suggest(text, choices());
-            let name = self.trail.last().map(|(name, _)| name.clone()).unwrap_or_default();
+            let name = self.trail.last().map(|(name, _)| self.spelling(name)).unwrap_or_default();
             let known = self.doubts.len();
             self.doubt(
                 word,
@@ -273,13 +307,13 @@ impl<'c> Checker<'c> {
     }
 
     fn doubt(&mut self, node: Node<'_>, message: String, help: Option<String>, word: Option<&str>) {
-        let names: Vec<_> = self.trail.iter().map(|(name, _)| name.clone()).collect();
+        let names: Vec<_> = self.trail.iter().map(|(name, _)| self.spelling(name)).collect();
         if self.vouched.iter().any(|vouched| names.starts_with(vouched)) {
             return;
         }
         let mut path = String::new();
         for (name, is_list) in &self.trail {
-            push_name(&mut path, name);
+            push_name(&mut path, &self.spelling(name));
             path += if *is_list { "[*]" } else { "" };
         }
         let vouch = format!("if it is right, add `vouch_for: \"{path}\"`");
@@ -309,6 +343,12 @@ impl<'c> Checker<'c> {
         }
         None
     }
+}
+
+#[inline]
+fn is_plainly_right(value: Node<'_>, member: &MemberOutline) -> bool {
+    member.choices.is_empty()
+        || !value.is_container() && member.choices.iter().any(|choice| value.spells(choice))
 }
 
 fn near_name(name: &str, object: &ObjectOutline) -> Option<String> {

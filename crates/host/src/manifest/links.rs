@@ -8,10 +8,10 @@ use trueup_doc::form::{Form, Fragment, suggest};
 use super::{Entry, EntryId, PerEntry, Resource, TargetId};
 
 /// For each origin and id, the entries that have it.
-pub(crate) type ById<'e> = HashMap<(TargetId, &'e str), Vec<EntryId>>;
+pub(crate) type ById<'e> = foldhash::HashMap<(TargetId, &'e str), Vec<EntryId>>;
 
 pub(crate) fn by_id(entries: &PerEntry<Entry>) -> ById<'_> {
-    let mut by_id = ById::new();
+    let mut by_id = ById::with_capacity_and_hasher(entries.len(), Default::default());
     for (id, entry) in entries.with_ids() {
         by_id.entry((entry.origin, &entry.resource.location.id)).or_default().push(id);
     }

@@ -22,7 +22,7 @@ use std::sync::Arc;
 pub(crate) use bystanders::Bystander;
 pub(crate) use ids::{EntryId, PerEntry, PerTarget, TargetId};
 pub(crate) use later::Later;
-pub(crate) use links::by_id;
+pub(crate) use links::{ById, by_id};
 pub(crate) use overlap::overlaps;
 pub(crate) use reader::{
     Source, finish, locate, make_resource, read, read_for_one_target, read_lone_resource,

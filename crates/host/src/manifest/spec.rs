@@ -16,6 +16,7 @@ use super::{Resource, Undoes};
 use crate::expand::entries;
 use crate::expand::parts::needs_format_2;
 use crate::secrets::Secrets;
+use crate::sparse::Sparse;
 use crate::uri;
 use crate::vendor::Vendor;
 
@@ -53,7 +54,7 @@ pub(crate) struct Spec {
     /// As the user wrote it, or as its kind made it.
     pub uri: String,
     pub id: Option<Fragment>,
-    pub depends_on: Vec<Fragment>,
+    pub depends_on: Box<[Fragment]>,
     /// The method that the user or the kind chose.
     pub method: Option<String>,
     pub is_absent: bool,
@@ -65,20 +66,20 @@ pub(crate) struct Spec {
     /// Whether it is deleted and created again where a value cannot be updated.
     pub may_be_replaced: bool,
     /// The paths of the fields and words that are right, although its plugin does not know them.
-    pub vouched: Vec<String>,
+    pub vouched: Box<[String]>,
     /// The names of the elements that are known to be out of service.
-    pub out_of_service: Vec<String>,
+    pub out_of_service: Box<[String]>,
     pub sends_secrets_only_to_create: bool,
     pub config: Option<Fragment>,
     pub placements: Placements,
     /// With those that `remove`, `keys_ignore` and its kind stand for.
     pub rules: Rules,
     pub remove: Vec<String>,
-    pub keys_ignore: Vec<String>,
-    pub query: Option<Query>,
+    pub keys_ignore: Box<[String]>,
+    pub query: Option<Box<Query>>,
     /// Whether anything but `config` decides what is compared.
     pub is_narrowed: bool,
-    pub options: Map<String, Value>,
+    pub options: Sparse<Map<String, Value>>,
     pub undoes: Option<Box<Undoes>>,
 }
 
@@ -97,24 +98,24 @@ impl Spec {
             source: NOWHERE.clone(),
             uri: uri.to_owned(),
             id: None,
-            depends_on: Vec::new(),
+            depends_on: Box::default(),
             method: None,
             is_absent: false,
             if_absent: IfAbsent::Create,
             is_protected: false,
             manages_all: false,
             may_be_replaced: false,
-            vouched: Vec::new(),
-            out_of_service: Vec::new(),
+            vouched: Box::default(),
+            out_of_service: Box::default(),
             sends_secrets_only_to_create: false,
             config: None,
             placements: Placements::default(),
             rules: Rules::default(),
             remove: Vec::new(),
-            keys_ignore: Vec::new(),
+            keys_ignore: Box::default(),
             query: None,
             is_narrowed: false,
-            options: Map::new(),
+            options: Sparse::default(),
             undoes: None,
         }
     }
@@ -185,7 +186,7 @@ impl Reader<'_> {
         let methods = [("PUT", "PUT"), ("PATCH", "PATCH")];
         let method = self.choice(fields, "method", &methods);
         if let Some(vendor) = vendor {
-            spec.options = self.options(fields, vendor);
+            spec.options = self.options(fields, vendor).into();
         }
 
         let content = self.content(source, fields, spec.is_absent, vendor);
@@ -267,7 +268,8 @@ impl Reader<'_> {
             && let Some(text) = self.form.text(written, "`config_query`")
             && !text.trim().is_empty()
         {
-            spec.query = self.form.take(Query::parse(text).map_err(|it| written.place(it)));
+            spec.query =
+                self.form.take(Query::parse(text).map_err(|it| written.place(it))).map(Box::new);
         }
     }
 

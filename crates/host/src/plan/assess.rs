@@ -172,18 +172,22 @@ fn compare(
         subject.secrets.trace(secret);
     }
 
-    let findings = &mut assessment.step.findings;
+    let findings = &mut *assessment.step.findings;
     if subject.options.show_configs {
         findings.configs = Some(Box::new(subject.configs(&location, have)?));
     }
     let may_learn = depth != Depth::Findings || subject.options.learn;
     if may_learn && have.is_some() && action != engine::Action::Create {
-        findings.lessons = Lessons { uri: location.uri.clone(), all: Lesson::of(&found) };
+        let all = Lesson::of(&found);
+        if !all.is_empty() {
+            findings.lessons = Lessons { uri: location.uri.clone(), all };
+        }
     }
     for finding in found {
         add_finding(subject, findings, finding);
     }
-    findings.is_only_to_be_sure = has_no_other_reason && due.changed.is_empty();
+    findings.is_only_to_be_sure =
+        has_no_other_reason && due.changed.is_empty() && !due.unnoted.is_empty();
     findings.unnoted_secrets = due.unnoted;
     for path in due.changed {
         findings.not_compared.retain(|skipped| skipped.path != path);
@@ -204,7 +208,7 @@ fn compare(
 
     let mut change = sdk::Change::default();
     change.location = location;
-    change.options = subject.resource.options.clone();
+    change.options.clone_from(&subject.resource.options);
     change.action = action;
     if intent == Intent::Update && unhealthy.is_none() {
         change.paths = findings.changes.iter().map(|it| it.path.clone()).collect();
@@ -351,7 +355,7 @@ impl Subject<'_> {
         resource.config = self.resource.config.as_ref().map(|config| config.node());
         resource.rules = self.resource.rules.clone();
         resource.placements = self.resource.placements.clone();
-        resource.query = self.resource.query.as_ref();
+        resource.query = self.resource.query.as_deref();
         resource
     }
 

@@ -1,13 +1,16 @@
 //! What comparing one resource found.
 
+use std::sync::LazyLock;
+
 use serde::Serialize;
 use serde_json::Value;
 
 use super::{Configs, Lessons};
+use crate::sparse::HasBlank;
 
 /// The engine has hidden the secrets that rules name. Others are still in it, so that two changes
 /// can be told apart, and are hidden when a report is made.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Findings {
     pub changes: Vec<Change>,
     pub warnings: Vec<Warning>,
@@ -32,8 +35,19 @@ pub(crate) struct Findings {
     pub needs: Vec<trueup_sdk::Need>,
 }
 
+impl HasBlank for Findings {
+    fn blank() -> &'static Self {
+        static BLANK: LazyLock<Findings> = LazyLock::new(Findings::default);
+        &BLANK
+    }
+
+    fn is_blank(&self) -> bool {
+        self == Self::blank()
+    }
+}
+
 /// What goes with a delete.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Losses {
     pub config: Value,
     /// The URIs of the resources inside it.

@@ -6,7 +6,7 @@ use trueup_engine::inspect::Lesson;
 use crate::secrets::Secrets;
 
 /// What could be learned about one resource.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Lessons {
     /// The URI that rules are matched against.
     pub uri: String,

@@ -119,6 +119,7 @@ fn assess_all(run: &Run<'_>) -> Steps {
                 offer(run, entry, reading, &step);
             }
         }
+        step.findings.shrink();
         run.options.emit(Event::Read { done: done.fetch_add(1, Ordering::Relaxed) + 1, total });
         step
     };

@@ -8,14 +8,14 @@ use trueup_doc::PENDING;
 use super::{Change, Findings, Warning};
 use crate::manifest::{EntryId, PerEntry};
 use crate::options::STOPPED;
+use crate::sparse::Sparse;
 
 pub(crate) type Steps = PerEntry<Step>;
 
 #[derive(Clone, Default)]
 pub(crate) struct Step {
     pub intent: Intent,
-    /// Boxed, because a large estate's steps are moved from list to list.
-    pub findings: Box<Findings>,
+    pub findings: Sparse<Findings>,
     /// The entries that must have succeeded before it.
     pub needs: Vec<EntryId>,
     pub state: State,

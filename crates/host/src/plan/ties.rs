@@ -7,7 +7,7 @@ use trueup_sdk::{self as sdk, Write};
 
 use super::{Intent, Planned, Warning};
 use crate::connect::{Note, Run, TARGETS_AT_ONCE, parallel};
-use crate::manifest::{EntryId, Spec, TargetId, by_id};
+use crate::manifest::{ById, EntryId, Spec, TargetId, by_id};
 
 pub(super) fn check(run: &Run<'_>, planned: &mut Planned) {
     let writes = run.by_target(planned.writes());
@@ -39,7 +39,7 @@ struct Ties<'t> {
     run: &'t Run<'t>,
     planned: &'t Planned,
     target: TargetId,
-    by_id: &'t HashMap<(TargetId, &'t str), Vec<EntryId>>,
+    by_id: &'t ById<'t>,
 }
 
 impl Ties<'_> {

@@ -120,8 +120,10 @@ impl Secrets {
     /// Hides both sides of a finding. Live text that stands against text with a secret in it most
     /// likely holds the secret before it, or another spelling.
     pub(crate) fn hide_in_pair(&self, have: &mut Option<Value>, want: &mut Option<Value>) {
-        if want.as_ref().is_some_and(|want| self.stands_for_one(want)) {
-            have.iter_mut().for_each(|have| hide_unless_in(have, want.as_ref()));
+        if let Some((have, want)) = have.as_mut().zip(want.as_ref())
+            && self.stands_for_one(want)
+        {
+            hide_unless_in(have, want);
         }
         have.iter_mut().chain(&mut *want).for_each(|value| self.hide_in(value));
         // The live side shows the same credential so.
@@ -183,8 +185,8 @@ pub(crate) fn list_of(path: &str) -> Option<&str> {
 }
 
 /// Hides a live value, or those elements of a live list that the wanted one lacks.
-fn hide_unless_in(have: &mut Value, want: Option<&Value>) {
-    let (Value::Array(live), Some(Value::Array(wanted))) = (&mut *have, want) else {
+fn hide_unless_in(have: &mut Value, want: &Value) {
+    let (Value::Array(live), Value::Array(wanted)) = (&mut *have, want) else {
         *have = HIDDEN.into();
         return;
     };

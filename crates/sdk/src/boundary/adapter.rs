@@ -5,7 +5,10 @@ use trueup_abi::{EndpointBox, Message, Table};
 
 use super::endpoint::{Caller, Reply, Service, answered, decode, encode, message, reply, serve};
 use super::{Found, operation};
-use crate::{Declared, Error, Field, Host, Plugin, Result, Session, Side, Write};
+use crate::{
+    Address, Configuration, Declared, Error, Field, Host, Location, Plugin, Result, Session, Side,
+    Write,
+};
 
 pub(super) fn table<P: Plugin>() -> Table {
     Table { call: call::<P>, normalise: normalise::<P>, connect: connect::<P> }
@@ -42,7 +45,7 @@ extern "C" fn connect<P: Plugin>(
 fn answer_offline(plugin: &impl Plugin, operation: &str, json: &[u8]) -> Result<Reply> {
     match operation {
         operation::DESCRIBE => reply(&plugin.describe()),
-        operation::LOCATE => reply(&plugin.locate(&decode(json)?)?),
+        operation::LOCATE => locate(json, &|address| plugin.locate(address)),
         operation::STEPS => reply(&plugin.steps(&decode(json)?)?),
         operation::REFERENCES => {
             let (location, have) = decode(json)?;
@@ -58,7 +61,7 @@ fn answer_offline(plugin: &impl Plugin, operation: &str, json: &[u8]) -> Result<
         operation::OUTLINE => reply(&plugin.outline(&decode::<String>(json)?)),
         operation::REMARKS_ON => reply(&plugin.remarks_on(&decode::<Vec<Write>>(json)?)),
         operation::READ_CONFIGURATION => {
-            reply(&plugin.read_configuration(&decode::<String>(json)?)?)
+            read_configuration(json, &|text| plugin.read_configuration(text))
         }
         operation::COMMANDS => reply(&plugin.commands(&decode(json)?)?),
         operation::EXPAND => reply(&plugin.expand(&decode(json)?)?),
@@ -75,6 +78,15 @@ fn answer_offline(plugin: &impl Plugin, operation: &str, json: &[u8]) -> Result<
         operation::DEFAULT_URL => reply(&plugin.default_url(&decode(json)?)?),
         _ => Err(Error::unsupported(&format!("the operation `{operation}`"))),
     }
+}
+
+// These two are not generic, so they are compiled here, for speed, and not with each plugin.
+fn locate(json: &[u8], locate: &dyn Fn(&Address) -> Result<Location>) -> Result<Reply> {
+    reply(&locate(&decode(json)?)?)
+}
+
+fn read_configuration(text: &[u8], read: &dyn Fn(&str) -> Result<Configuration>) -> Result<Reply> {
+    reply(&read(str::from_utf8(text).map_err(|_| Error::new("the text is not UTF-8"))?)?)
 }
 
 struct Connected {

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use abi_stable::sabi_trait::TD_Opaque;
 use abi_stable::std_types::{RResult, RSlice, RStr, RString};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Serialize, Serializer};
 use trueup_abi::{Endpoint, EndpointBox, Message};
 
 use super::guard::guarded;
-use crate::{Error, Result};
+use super::operation;
+use crate::{Error, Live, Read, Result};
 
 /// JSON, and raw bytes.
 pub type Reply = (Vec<u8>, Vec<u8>);
@@ -74,6 +75,35 @@ impl Caller {
     }
 }
 
+/// The calls that are made for each resource.
+impl Caller {
+    pub fn read(&self, read: &Read) -> Result<Live> {
+        let ((exists, mut live), body): ((bool, Live), _) =
+            self.call_with_bytes(operation::READ, read, &[])?;
+        live.body = exists.then_some(body);
+        Ok(live)
+    }
+
+    /// `call` numbers it, and `read` gives each of `count` reads.
+    pub fn read_many(
+        &self,
+        call: u64,
+        count: usize,
+        read: &(dyn Fn(usize) -> Read + Sync),
+    ) -> Result<()> {
+        self.call(operation::READ_MANY, &(call, Reads(count, read)))
+    }
+}
+
+/// Written as a list of reads, without ever holding them all.
+struct Reads<'r>(usize, &'r (dyn Fn(usize) -> Read + Sync));
+
+impl Serialize for Reads<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_seq((0..self.0).map(self.1))
+    }
+}
+
 /// A reply that has no raw bytes.
 pub fn reply(output: &impl Serialize) -> Result<Reply> {
     Ok((encode(output)?, Vec::new()))
@@ -84,13 +114,21 @@ pub(super) fn message((json, bytes): Reply) -> Message {
 }
 
 pub(super) fn encode(value: &impl Serialize) -> Result<Vec<u8>> {
-    serde_json::to_vec(value)
-        .map_err(|error| Error::new(format!("cannot write a plugin message: {error}")))
+    const USUAL_BYTES: usize = 512;
+    let mut json = Vec::with_capacity(USUAL_BYTES);
+    serde_json::to_writer(&mut json, value)
+        .map_err(|error| Error::new(format!("cannot write a plugin message: {error}")))?;
+    Ok(json)
 }
 
 pub fn decode<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
-    serde_json::from_slice(json)
-        .map_err(|error| Error::new(format!("cannot read a plugin message: {error}")))
+    // Checking all the text at once is quicker than checking each string.
+    let text = str::from_utf8(json).map_err(|error| unreadable(&error))?;
+    serde_json::from_str(text).map_err(|error| unreadable(&error))
+}
+
+fn unreadable(cause: &dyn std::fmt::Display) -> Error {
+    Error::new(format!("cannot read a plugin message: {cause}"))
 }
 
 /// Runs a call under guard, and puts its result in the form that crosses the boundary.

@@ -16,7 +16,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use trueup_abi::TableRef;
 
-use crate::{Plugin, Result, Side, Target};
+use crate::{Address, Configuration, Location, Plugin, Result, Side, Target};
 
 /// The newest protocol that this crate speaks.
 pub const PROTOCOL: u32 = crate::description::PROTOCOL;
@@ -34,6 +34,7 @@ pub mod operation {
     pub const GENERATED_RULES: &str = "generated-rules";
     pub const OUTLINE: &str = "outline";
     pub const REMARKS_ON: &str = "remarks-on";
+    /// Takes the file's text as it is, and not as JSON.
     pub const READ_CONFIGURATION: &str = "read-configuration";
     pub const COMMANDS: &str = "commands";
     pub const EXPAND: &str = "expand";
@@ -93,6 +94,24 @@ impl Table {
     pub fn call<T: DeserializeOwned>(self, operation: &str, input: &impl Serialize) -> Result<T> {
         let answer = self.0.call()(operation.into(), endpoint::encode(input)?.as_slice().into());
         decode(&endpoint::received(answer)?.json)
+    }
+
+    #[doc(hidden)]
+    pub fn locate(self, address: &Address) -> Result<Location> {
+        self.call(operation::LOCATE, address)
+    }
+
+    #[doc(hidden)]
+    pub fn read_configuration(self, text: &str) -> Result<Configuration> {
+        let answer = self.0.call()(operation::READ_CONFIGURATION.into(), text.as_bytes().into());
+        let mut configuration: Configuration = decode(&endpoint::received(answer)?.json)?;
+        for resource in &mut configuration.resources {
+            if let Some(source) = resource.span.take().and_then(|(start, end)| text.get(start..end))
+            {
+                resource.source = source.to_owned();
+            }
+        }
+        Ok(configuration)
     }
 
     #[doc(hidden)]

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 use std::time::Duration;
 
+use memchr::memmem;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use trueup_sdk::{HttpRequest, Result};
@@ -99,6 +100,41 @@ impl Pages {
 
 /// An item's full path. An ephemeral one has none, as it may not answer to a read of its own.
 pub(super) fn path_of(item: &RawValue) -> Option<String> {
+    if let Some(path) = plain_path(item.get()) {
+        return Some(path.to_owned());
+    }
     let Identity { full_path, ephemeral } = serde_json::from_str(item.get()).ok()?;
     (!crate::element::is_on(&ephemeral)).then_some(full_path)
+}
+
+/// The same without parsing it all. A device writes the path before anything nested, and unescaped.
+fn plain_path(item: &str) -> Option<&str> {
+    const PATH: &str = r#""fullPath":""#;
+    const EPHEMERAL: &str = r#""ephemeral""#;
+    let (before, after) = item.split_at(memmem::find(item.as_bytes(), PATH.as_bytes())?);
+    let (path, _) = after[PATH.len()..].split_once('"')?;
+    let is_off = |at: usize| item[at + EPHEMERAL.len()..].starts_with(r#":"false""#);
+    let is_plain = before.rfind('{') == Some(0) && !before.contains('\\') && !path.contains('\\');
+    (is_plain && memmem::find_iter(item.as_bytes(), EPHEMERAL).all(is_off)).then_some(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_items_own_path_counts_and_only_if_it_is_not_ephemeral() {
+        for (item, path) in [
+            (
+                r#"{"name":"a","fullPath":"/A/a","x":[{"fullPath":"/B","ephemeral":"false"}]}"#,
+                Some("/A/a"),
+            ),
+            (r#"{"x":{"fullPath":"/B"},"fullPath":"/A/a"}"#, Some("/A/a")),
+            (r#"{"x\"fullPath":"/B","fullPath":"\/A\/a"}"#, Some("/A/a")),
+            (r#"{"fullPath":"/A/a","x":[{"ephemeral":"true"}]}"#, Some("/A/a")),
+            (r#"{"fullPath":"/A/a","ephemeral":"true"}"#, None),
+        ] {
+            assert_eq!(path_of(serde_json::from_str(item).unwrap()).as_deref(), path, "{item}");
+        }
+    }
 }

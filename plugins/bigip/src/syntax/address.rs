@@ -1,7 +1,7 @@
 //! Addresses with route domains, networks, and addresses with ports.
 
 use std::fmt;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddrV4};
 
 use super::service;
 use crate::scope::Scope;
@@ -72,6 +72,10 @@ pub(crate) fn name(text: &str, scope: &Scope) -> String {
 
 /// An address or name with a port. IPv6 takes a dot before the port, and the rest a colon.
 pub(crate) fn endpoint(text: &str, scope: &Scope) -> Option<String> {
+    // Nearly all are an IPv4 address and a number, which has no other spelling.
+    if !text.contains(":0") && text.parse::<SocketAddrV4>().is_ok() {
+        return Some(text.to_owned());
+    }
     let (node, port) = split_port(text, scope)?;
     let (node, port) = (name(node, scope), service::port(port)?);
     let separator = if node.contains(':') { '.' } else { ':' };

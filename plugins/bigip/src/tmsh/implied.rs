@@ -1,7 +1,6 @@
 //! The objects that a text takes for granted: partitions and folders, and what a device makes by itself.
 
-use std::collections::{BTreeMap, HashSet};
-
+use foldhash::HashSet;
 use trueup_sdk::{Configured, Origin};
 
 use super::{Entry, Text, words};
@@ -10,10 +9,14 @@ use crate::scope::{COMMON, Scope};
 use crate::steps::references::without_port;
 
 pub(super) fn resources(text: &Text<'_>) -> Vec<Configured> {
-    let (mut missing, mut folders) = (BTreeMap::new(), HashSet::new());
+    let (mut resources, mut added, mut folders) =
+        (Vec::new(), HashSet::default(), HashSet::default());
     let mut add = |uri: String, origin, line| {
-        if !text.positions.contains_key(&uri) {
-            missing.entry(uri).or_insert((origin, line));
+        if !text.positions.contains_key(&uri) && added.insert(uri.clone()) {
+            let mut configured = Configured::default();
+            (configured.uri, configured.origin, configured.line) = (uri, origin, line);
+            configured.is_implied = true;
+            resources.push(configured);
         }
     };
     for entry in &text.entries {
@@ -29,13 +32,7 @@ pub(super) fn resources(text: &Text<'_>) -> Vec<Configured> {
             add(uri, Origin::Factory, entry.stanza.line);
         }
     }
-    let configured = |(uri, (origin, line))| {
-        let mut configured = Configured::default();
-        (configured.uri, configured.origin, configured.line) = (uri, origin, line);
-        configured.is_implied = true;
-        configured
-    };
-    missing.into_iter().map(configured).collect()
+    resources
 }
 
 fn made_on_demand(entry: &Entry<'_>, object: &Object) -> Vec<String> {

@@ -6,8 +6,7 @@ mod implied;
 mod split;
 mod words;
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde_json::{Map, Value};
 use trueup_sdk::catalogue::Listing;
 use trueup_sdk::{Configuration, Configured};
@@ -47,8 +46,9 @@ pub(crate) fn read(text: &str) -> Configuration {
         Ok(stanzas) => {
             let text = Text::new(stanzas);
             configuration.resources = implied::resources(&text);
+            let has_repeats = text.positions.len() < text.entries.len();
             for (position, entry) in text.entries.iter().enumerate() {
-                if text.positions[&entry.uri] == position {
+                if !has_repeats || text.positions[&entry.uri] == position {
                     let is_last = position + 1 == text.entries.len();
                     configuration.resources.push(text.configured(entry, is_last));
                 }
@@ -60,7 +60,8 @@ pub(crate) fn read(text: &str) -> Configuration {
 
 impl<'t> Entry<'t> {
     fn new(stanza: Stanza<'t>) -> Self {
-        let mut uri = ROOT.trim_end_matches('/').to_owned();
+        let mut uri = String::with_capacity(ROOT.len() + stanza.header.len());
+        uri += ROOT.trim_end_matches('/');
         let (name, words) = match stanza.header.strip_prefix("gtm topology ") {
             Some(record) => (Some(record), "gtm topology"),
             None => (None, stanza.header),
@@ -98,8 +99,9 @@ impl<'t> Entry<'t> {
 impl<'t> Text<'t> {
     fn new(stanzas: Vec<Stanza<'t>>) -> Self {
         let entries: Vec<_> = stanzas.into_iter().map(Entry::new).collect();
-        let positions = entries.iter().map(|entry| entry.uri.clone()).zip(0..).collect();
-        let mut routed_partitions = HashMap::new();
+        let positions: HashMap<_, _> =
+            entries.iter().map(|entry| entry.uri.clone()).zip(0..).collect();
+        let mut routed_partitions = HashMap::default();
         for (position, Entry { object, stanza, .. }) in entries.iter().enumerate() {
             if let Ok(object) = object
                 && object.is_a("auth/partition")
@@ -122,6 +124,11 @@ impl<'t> Text<'t> {
         let partition = object.partition().and_then(|name| self.routed_partitions.get(name));
         let partition = partition.map(|position| &self.entries[*position].stanza);
         let ancestors = self.ancestors(entry);
+        if !is_read && partition.is_none() && ancestors.is_empty() {
+            configured.span =
+                Some((entry.stanza.start, entry.stanza.start + entry.stanza.text.len()));
+            return configured;
+        }
         if !is_read {
             let earlier = partition.into_iter().chain(ancestors.iter().rev().map(|it| &it.stanza));
             configured.source =

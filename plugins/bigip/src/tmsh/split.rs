@@ -38,6 +38,8 @@ const MOST_OBJECTS: usize = 2_000_000;
 /// One top-level object.
 pub(super) struct Stanza<'t> {
     pub line: u32,
+    /// Where it starts in the file.
+    pub start: usize,
     /// Its type and name.
     pub header: &'t str,
     /// What is between its braces.
@@ -76,7 +78,8 @@ pub(super) fn stanzas(text: &str) -> Result<Vec<Stanza<'_>>, (u32, String)> {
         if stanzas.len() == MOST_OBJECTS {
             return Err((line, format!("the file has over {MOST_OBJECTS} objects; split it")));
         }
-        let stanza = stanza(start, line).map_err(|cause| (line, cause))?;
+        let mut stanza = stanza(start, line).map_err(|cause| (line, cause))?;
+        stanza.start = text.len() - start.len();
         rest = &start[stanza.text.len()..];
         line += line_ends(stanza.text);
         stanzas.push(stanza);
@@ -111,7 +114,8 @@ fn skip_noise(mut text: &str) -> &str {
 }
 
 fn starts_with_module(text: &str) -> bool {
-    MODULES.iter().any(|it| text.strip_prefix(it).is_some_and(|rest| rest.starts_with([' ', '\t'])))
+    let length = text.bytes().take_while(|it| it.is_ascii_lowercase() || *it == b'-').count();
+    length > 0 && text[length..].starts_with([' ', '\t']) && MODULES.contains(&&text[..length])
 }
 
 /// Where the `{` of the header at the start of `text` is.
@@ -133,7 +137,7 @@ fn stanza(text: &str, line: u32) -> Result<Stanza<'_>, String> {
             "this is not the start of a tmsh object, such as `ltm pool /Common/web {`".into()
         });
     };
-    let mut stanza = Stanza { line, header: text[..open].trim_end(), inside: "", text };
+    let mut stanza = Stanza { line, start: 0, header: text[..open].trim_end(), inside: "", text };
     let rest = &text[open + 1..];
     let length = if stanza.is_rule() || stanza.is_other_script() {
         script_length(rest, stanza.is_rule()).ok_or(UNCLOSED)?

@@ -1,5 +1,14 @@
 //! The words, braces and line ends of tmsh text.
 
+const ENDS_A_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < table.len() {
+        table[byte] = matches!(byte as u8, b' ' | b'\t' | b'\r' | b'\n' | b'{' | b'}');
+        byte += 1;
+    }
+    table
+};
+
 /// Each word with its quotes, each brace, and `\n` for each line end. Comments are left out.
 pub(super) fn tokens(text: &str) -> Tokens<'_> {
     Tokens { text, at: 0, is_line_start: false }
@@ -25,6 +34,7 @@ pub(super) struct Tokens<'t> {
 impl<'t> Iterator for Tokens<'t> {
     type Item = &'t str;
 
+    #[inline]
     fn next(&mut self) -> Option<&'t str> {
         let bytes = self.text.as_bytes();
         while matches!(bytes.get(self.at)?, b' ' | b'\t' | b'\r') {
@@ -38,9 +48,7 @@ impl<'t> Iterator for Tokens<'t> {
             b'{' | b'}' | b'\n' => start + 1,
             b'"' => (end_of(bytes, start + 1, |byte| byte == b'"') + 1).min(bytes.len()),
             b'\'' if let Some(end) = closing_apostrophe(bytes, start) => end + 1,
-            _ => end_of(bytes, start, |byte| {
-                matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | b'{' | b'}')
-            }),
+            _ => end_of(bytes, start, |byte| ENDS_A_WORD[usize::from(byte)]),
         };
         self.is_line_start = bytes[start] == b'\n';
         Some(&self.text[start..self.at])

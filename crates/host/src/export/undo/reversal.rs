@@ -159,7 +159,7 @@ fn wanted(subject: Subject<'_>) -> Result<Map<String, Value>, String> {
 
 /// The options that are flags. Any other may name a file that has changed since.
 fn flags(resource: &Resource) -> Value {
-    let mut flags = resource.options.clone();
+    let mut flags = Map::clone(&resource.options);
     flags.retain(|_, value| value.is_boolean());
     flags.into()
 }
@@ -204,7 +204,7 @@ pub(super) fn record_what_is_left(run: &Run<'_>, steps: &Steps, reversals: Vec<&
 
 /// What an undo would overwrite. `None` if the write does not show, which it yet may.
 fn left(undoing: Step) -> Option<Vec<Left>> {
-    let findings = *undoing.findings;
+    let findings = undoing.findings.into_inner();
     match undoing.intent {
         Intent::Create => Some(Vec::new()),
         Intent::Update => {

@@ -1,0 +1,78 @@
+//! Where the command's memory comes from. `docs/performance.md` has the workloads that pay for it.
+//!
+//! A plan of many resources makes millions of small blocks, which mimalloc serves fastest. A large
+//! document is a few huge ones. The system grows those without a copy, and can back them with huge
+//! pages, which spares most page faults.
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+
+use mimalloc::MiMalloc;
+
+const LARGE: usize = 128 << 10;
+
+pub(crate) struct BySize;
+
+// SAFETY: a block's size alone says which allocator has it, and each call passes that size on.
+unsafe impl GlobalAlloc for BySize {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's promises about `layout` are those that both allocators need.
+        unsafe {
+            match layout.size() {
+                ..LARGE => MiMalloc.alloc(layout),
+                size => with_huge_pages(System.alloc(layout), size),
+            }
+        }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the block was made with this layout, and so by this allocator.
+        unsafe {
+            match layout.size() {
+                ..LARGE => MiMalloc.dealloc(block, layout),
+                _ => System.dealloc(block, layout),
+            }
+        }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: as for `dealloc`. The caller promises that `size` makes a layout, and the copy
+        // is of what two distinct blocks both have room for.
+        unsafe {
+            match (layout.size(), size) {
+                (..LARGE, ..LARGE) => MiMalloc.realloc(block, layout, size),
+                (LARGE.., LARGE..) => with_huge_pages(System.realloc(block, layout, size), size),
+                (old_size, _) => {
+                    let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
+                    if !moved.is_null() {
+                        moved.copy_from_nonoverlapping(block, old_size.min(size));
+                        self.dealloc(block, layout);
+                    }
+                    moved
+                }
+            }
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn with_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
+    const PAGE: usize = 4 << 10;
+    const HUGE: usize = 4 << 20;
+    if size >= HUGE && !block.is_null() {
+        // Advice on just a part would split the mapping, which could then grow only by a copy.
+        let header = block.addr() % PAGE;
+        // SAFETY: neither call changes any contents, and one that is refused does nothing.
+        unsafe {
+            // To keep them from its own small blocks, mimalloc has switched them off altogether.
+            libc::prctl(libc::PR_SET_THP_DISABLE, 0_usize, 0_usize, 0_usize, 0_usize);
+            libc::madvise(block.wrapping_sub(header).cast(), header + size, libc::MADV_HUGEPAGE);
+        }
+    }
+    block
+}
+
+#[cfg(not(target_os = "linux"))]
+fn with_huge_pages(block: *mut u8, _: usize) -> *mut u8 {
+    block
+}

@@ -1,6 +1,7 @@
 //! `${source:name}`. Values are made up here: no file or variable is read.
 #![no_main]
 
+#[allow(dead_code)]
 #[path = "../../crates/host/src/expand/placeholder.rs"]
 mod placeholder;
 

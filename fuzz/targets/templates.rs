@@ -3,6 +3,12 @@
 
 // By path, since its crate would bring a TLS library into every build here.
 #[allow(dead_code)]
+#[path = "../../plugins/azure/src/id.rs"]
+mod id;
+#[allow(dead_code)]
+#[path = "../../plugins/azure/src/overlap.rs"]
+mod overlap;
+#[allow(dead_code)]
 #[path = "../../plugins/azure/src/template/mod.rs"]
 mod template;
 

@@ -3,8 +3,12 @@
 #![no_main]
 
 // By path, since its crate would bring a TLS library into every build here.
+#[allow(dead_code, unused_imports)]
 #[path = "../../plugins/azure/src/comparison/mod.rs"]
 mod azure;
+#[allow(dead_code)]
+#[path = "../../plugins/azure/src/id.rs"]
+mod id;
 
 use std::sync::LazyLock;
 

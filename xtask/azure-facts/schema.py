@@ -170,7 +170,9 @@ def files(git_directory: str) -> Iterator[list[dict[str, Any]]]:
     listing = [*git, "ls-tree", "-r", "--name-only", COMMIT, "generated"]
     for path in subprocess.run(listing, check=True, capture_output=True, text=True).stdout.split():
         if path.endswith("/types.json"):
-            shown = subprocess.run([*git, "show", f"{COMMIT}:{path}"], check=False, capture_output=True)
+            shown = subprocess.run(
+                [*git, "show", f"{COMMIT}:{path}"], check=False, capture_output=True
+            )
             if shown.returncode == 0:
                 yield json.loads(shown.stdout)
             else:
@@ -185,7 +187,9 @@ def main() -> None:
             bodies[resource_type][version] = body
     writer, index = Writer(shapes), []
     for resource_type, versions in sorted(bodies.items()):
-        cells = [f"{version} {writer.reference(body)}" for version, body in sorted(versions.items())]
+        cells = [
+            f"{version} {writer.reference(body)}" for version, body in sorted(versions.items())
+        ]
         index.append("\t".join([resource_type, *cells]) + "\n")
     (OUTPUT / "schema-types.txt").write_text("".join(index), encoding="utf-8")
     (OUTPUT / "schema-shapes.txt").write_text("".join(writer.lines), encoding="utf-8")

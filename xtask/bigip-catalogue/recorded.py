@@ -38,7 +38,7 @@ def settings(body: Json) -> Json:
     return kept
 
 
-def element(value: Any) -> Any:
+def element(value: object) -> object:
     if not isinstance(value, dict):
         return value
     return {name: value[name] for name in ("name", "partition") if name in value} | settings(value)
@@ -107,7 +107,11 @@ class Recorded:
     def shipped(self, path: str) -> dict[str, Json]:
         """Each factory profile or monitor, with what it has otherwise than its parent."""
         items = self.device.get(path, {}).get("items", []) if path.startswith(DERIVED) else []
-        whole = {it["name"]: settings(it) for it in items if it["name"] in self.factory[path]} if path in self.factory else {}
+        whole = (
+            {it["name"]: settings(it) for it in items if it["name"] in self.factory[path]}
+            if path in self.factory
+            else {}
+        )
         own = {}
         for name, fields in whole.items():
             parent = whole.get(str(fields.get("defaultsFrom")).removeprefix("/Common/"), {})

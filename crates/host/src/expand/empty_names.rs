@@ -7,6 +7,9 @@ use crate::uri::split_origin;
 
 /// Refuses a URI in which a placeholder left a name empty: it would name the parent instead.
 pub(crate) fn check_substituted(written: &str, substituted: &str) -> Result<(), Problem> {
+    if empty_names(substituted) == 0 && !written.starts_with(placeholder::MARKER) {
+        return Ok(());
+    }
     // A placeholder that cannot be read has been reported.
     let Ok(filled) = placeholder::replace(written, |_, _| Some("x".into())) else { return Ok(()) };
     let lost_its_start = written.starts_with(placeholder::MARKER)

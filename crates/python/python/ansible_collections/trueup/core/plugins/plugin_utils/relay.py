@@ -97,7 +97,9 @@ def _body(exchange: Exchange) -> bytes:
         return b""
     if isinstance(contents, str) and exchange.code >= 300:
         # The connection has dropped the tag, and a held lock is worth another try.
-        is_locked = exchange.code == 409 and any(it in contents.lower() for it in ("lock", "in use"))
+        is_locked = exchange.code == 409 and any(
+            it in contents.lower() for it in ("lock", "in use")
+        )
         tag = {"error-tag": "lock-denied"} if is_locked else {}
         contents = {"errors": {"error": [{"error-message": contents, **tag}]}}
     return json.dumps(contents).encode()

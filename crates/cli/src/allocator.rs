@@ -7,11 +7,23 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 
+use libmimalloc_sys::{mi_option_allow_thp, mi_option_arena_reserve, mi_option_set};
 use mimalloc::MiMalloc;
 
 const LARGE: usize = 128 << 10;
 
 pub(crate) struct BySize;
+
+/// By itself, mimalloc would claim a gigabyte at once, which a process with limits may not have, and
+/// use huge pages for a few small blocks.
+pub(crate) fn set_up() {
+    const KIB_AT_A_TIME: std::ffi::c_long = 32 << 10;
+    // SAFETY: options may be set while there is one thread, and `main` does so first.
+    unsafe {
+        mi_option_set(mi_option_arena_reserve, KIB_AT_A_TIME);
+        mi_option_set(mi_option_allow_thp, 0);
+    }
+}
 
 // SAFETY: a block's size alone says which allocator has it, and each call passes that size on.
 unsafe impl GlobalAlloc for BySize {
@@ -62,12 +74,10 @@ fn with_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
     if size >= HUGE && !block.is_null() {
         // Advice on just a part would split the mapping, which could then grow only by a copy.
         let header = block.addr() % PAGE;
-        // SAFETY: neither call changes any contents, and one that is refused does nothing.
+        // SAFETY: this advice changes no contents, and one that is refused does nothing.
         unsafe {
-            // To keep them from its own small blocks, mimalloc has switched them off altogether.
-            libc::prctl(libc::PR_SET_THP_DISABLE, 0_usize, 0_usize, 0_usize, 0_usize);
-            libc::madvise(block.wrapping_sub(header).cast(), header + size, libc::MADV_HUGEPAGE);
-        }
+            libc::madvise(block.wrapping_sub(header).cast(), header + size, libc::MADV_HUGEPAGE)
+        };
     }
     block
 }

@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use libmimalloc_sys::{mi_option_allow_thp, mi_option_arena_reserve, mi_option_set};
 use mimalloc::MiMalloc;
@@ -15,19 +16,25 @@ const LARGE: usize = 128 << 10;
 pub(crate) struct BySize;
 
 /// By itself, mimalloc would claim a gigabyte at once, which a process with limits may not have, and
-/// use huge pages for a few small blocks.
-pub(crate) fn set_up() {
+/// use huge pages for a few small blocks. The first block is made before `main`.
+#[inline]
+fn set_up_once() {
     const KIB_AT_A_TIME: std::ffi::c_long = 32 << 10;
-    // SAFETY: options may be set while there is one thread, and `main` does so first.
-    unsafe {
-        mi_option_set(mi_option_arena_reserve, KIB_AT_A_TIME);
-        mi_option_set(mi_option_allow_thp, 0);
+    static IS_SET_UP: AtomicBool = AtomicBool::new(false);
+    if !IS_SET_UP.load(Ordering::Relaxed) {
+        IS_SET_UP.store(true, Ordering::Relaxed);
+        // SAFETY: options may be set while there is one thread, and starting another takes a block.
+        unsafe {
+            mi_option_set(mi_option_arena_reserve, KIB_AT_A_TIME);
+            mi_option_set(mi_option_allow_thp, 0);
+        }
     }
 }
 
 // SAFETY: a block's size alone says which allocator has it, and each call passes that size on.
 unsafe impl GlobalAlloc for BySize {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        set_up_once();
         // SAFETY: the caller's promises about `layout` are those that both allocators need.
         unsafe {
             match layout.size() {

@@ -120,7 +120,9 @@ def catalogue_entry(path: str, recorded: Recorded) -> Json:
 
 def simulator_entry(path: str, recorded: Recorded) -> Json:
     fields = fields_of(path, recorded)
-    stock: dict[str, Json] = {name: {} for name in recorded.factory.get(path, {})} | recorded.shipped(path)
+    stock: dict[str, Json] = {
+        name: {} for name in recorded.factory.get(path, {})
+    } | recorded.shipped(path)
     entry = {
         "singleton": recorded.is_singleton(path),
         "global": recorded.is_bare(path),

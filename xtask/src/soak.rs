@@ -7,6 +7,8 @@ use crate::tools::{self, cargo, command, target_folder};
 /// What fits in CI, on a debug build.
 const SEEDS_IN_CI: u64 = 100;
 const SEEDS_IN_FULL: u64 = 10_000;
+/// A seed spends most of its time waiting.
+const JOBS: &str = "14";
 
 #[derive(clap::Args)]
 pub(crate) struct Seeds {
@@ -41,5 +43,6 @@ pub(crate) fn briefly() -> Result<()> {
 fn soak(folder: &str, arguments: &str) -> Result<()> {
     let folder = target_folder().join(folder);
     let mut soak = command(folder.join("trueup-soak"));
-    tools::run(soak.arg(folder.join("trueup")).args(arguments.split(' ')))
+    soak.arg(folder.join("trueup")).args(["--jobs", JOBS]);
+    tools::run(soak.args(arguments.split(' ')))
 }

@@ -100,6 +100,8 @@ def ansible(tmp_path):
             "ANSIBLE_LIBRARY": str(HERE.parents[2] / "examples/ansible/library"),
             "ANSIBLE_DEPRECATION_WARNINGS": "false",
             "PYTHONWARNINGS": "ignore",
+            # Where the package is, unless it is installed.
+            "PYTHONPATH": os.environ.get("PYTHONPATH", ""),
             **variables,
         }
         done = subprocess.run(

@@ -62,7 +62,6 @@ def test_each_argument_reports_changed_and_then_ok(simulator, play, httpapi):
     second = play(tasks, "--diff", variables=httpapi(sim))
     assert second.changed == [False] * 5
     assert sim.take_writes() == []
-    assert "authentication-password cannot be compared" in second.words
     assert second.results[3]["config_query"] == query
     assert second.results[4]["keys_ignore"] == ["motd-banner"]
     for secret in PASSWORD, MOTD, "$8$", "x-auth-token", sim.target["password"]:
@@ -123,13 +122,15 @@ def test_secrets_are_rotated_on_request_and_no_log_hides_a_task(simulator, play,
         user(rotate_secrets=True),
         system({"hostname": "a"}, method="PATCH", rotate_secrets=True, keys_ignore=["hostname"]),
         user() | {"no_log": True},
+        system({"hostname": "b"}, method="PATCH", rotate_secrets=True, keys_ignore=["hostname"])
+        | {"no_log": True},
         vlan("hush-hush", {"no_log": True}),
     ]
     played = play(tasks, "--diff", variables=httpapi(sim))
-    assert played.changed == [True, False, True, False, False, True]
+    assert played.changed == [True, False, True, False, False, False, True]
     assert "`rotate_secrets` does not write what is ignored" in played.words
     assert "`no_log` hides them" in played.words
-    assert not any(it in played.words for it in ("cannot be compared", "hush-hush", PASSWORD))
+    assert not any(it in played.words for it in ("hush-hush", PASSWORD))
 
 
 def test_a_refused_password_is_tried_once_and_is_no_absent_resource(simulator, play, httpapi):

@@ -47,7 +47,9 @@ def test_a_list_takes_one_login_and_reports_changed_and_then_ok(simulator, play)
     second = play([*tasks, on_bigip(sim, [pool("p1", description="new")])], "--diff")
     assert second.changed == [False, True]
     assert '-    "/description": "${file:x}"\n+    "/description": "new"' in second.output
-    assert "/password cannot be compared" in second.words
+
+    monitor["config"]["password"] = PASSWORD + "-next"
+    assert play([on_bigip(sim, [monitor])] * 2).changed == [True, False]
     for played in checked, first, second:
         assert PASSWORD not in played.output and sim.target["password"] not in played.output
 

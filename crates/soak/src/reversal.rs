@@ -6,7 +6,10 @@ use crate::tree::{Path, Reach, Tree, differences, overlap};
 use crate::world::{Item, World};
 
 pub(crate) fn judge(world: &World, applied: &Record, undone: &Record) -> Verdict {
-    require!(matches!(undone.status, Some(0 | 2)), "the status is {:?}", undone.status);
+    // What was deleted with its holder does not come back, and status 1 says so.
+    let is_short = undone.status == Some(1) && world.items.iter().any(|it| it.holder.is_some());
+    let has_ended_well = undone.status == Some(0) || is_short;
+    require!(has_ended_well || undone.status == Some(2), "the status is {:?}", undone.status);
     let (Some(ended), Some(found), Some(last)) =
         (applied.moments.last(), undone.moments.first(), undone.moments.last())
     else {
@@ -40,14 +43,14 @@ pub(crate) fn judge(world: &World, applied: &Record, undone: &Record) -> Verdict
         !is_contested(applied, item) && ended.state.at(&item.root) == found.state.at(&item.root)
     };
     let is_peaceful = world.items.iter().all(|item| is_untouched(&item));
-    require!(undone.status == Some(0) || !is_peaceful, "it failed although nothing had moved");
+    require!(has_ended_well || !is_peaceful, "it failed although nothing had moved");
     let before = &applied.moments[0].state;
-    for item in world.items.iter().filter(is_untouched).filter(|_| undone.status == Some(0)) {
-        let is_lost_with_holder = item.holder.is_some();
+    for item in world.items.iter().filter(is_untouched).filter(|_| has_ended_well) {
+        let is_lost_with_holder = item.holder.is_some() && is_short;
         let left = remaining(item, before, &last.state);
         require!(
             left.is_empty() || is_lost_with_holder,
-            "the status is 0, but it is not as before: {left:?}"
+            "it ended well, but this is not as before: {left:?}"
         );
     }
     Ok(())

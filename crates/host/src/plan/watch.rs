@@ -2,7 +2,7 @@
 //!
 //! `manage: all` is `remove` for whatever an import would write down and `config` leaves out.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 use trueup_doc::form::Form;
@@ -77,13 +77,13 @@ pub(crate) fn adjust(
         return Ok(adjusted);
     }
     let described = describe::for_purpose(subject, have, live, Purpose::Watch)?;
-    let set = Doc::from(&described.config);
     for (path, names, value) in removed {
         let is_secret = described
             .omitted
             .iter()
             .any(|it| matches!(it, describe::Omission::Secret(place) if place == path));
-        if at(set.root(), &names).is_none() && !is_secret {
+        let set = names.iter().try_fold(&described.config, |value, name| value.get(name));
+        if set.is_none() && !is_secret {
             adjusted.add(subject, &rules(&json!([{"path": path, "default": value.to_value()}])));
         }
     }
@@ -132,25 +132,27 @@ fn lists_named_by_missing_variables(node: Node<'_>, path: &str) -> Vec<String> {
     paths
 }
 
-fn at<'n>(root: Node<'n>, names: &[String]) -> Option<Node<'n>> {
-    names.iter().try_fold(root, |node, name| node.get(name))
-}
-
 /// The entries of `remove` that name a live value which may be the default, and so as good as gone.
 fn removed_scalars<'r>(
     subject: Subject<'r>,
     have: Node<'r>,
 ) -> Vec<(&'r str, Vec<String>, Node<'r>)> {
-    let mut found = Vec::new();
     let description = subject.vendor.description();
-    let may_be_default =
-        |it: &Node<'_>| it.shape() != Shape::Boolean || !description.shows_only_true_flags;
-    if description.removes_to_defaults {
-        for path in subject.resource.remove.iter().filter(|path| !path.contains(['[', '*'])) {
-            let names = inspect::all_names(path);
-            found.extend(
-                at(have, &names).filter(may_be_default).map(|value| (path.as_str(), names, value)),
-            );
+    let (mut found, mut by_holder) = (Vec::new(), HashMap::<_, HashMap<_, _>>::new());
+    let plain = subject.resource.remove.iter().filter(|path| !path.contains(['[', '*']));
+    for path in plain.filter(|_| description.removes_to_defaults) {
+        let mut names = inspect::all_names(path);
+        let Some(last) = names.pop() else { continue };
+        by_holder.entry(names).or_default().insert(last, path.as_str());
+    }
+    // A holder may have thousands of members, so it is gone through just once.
+    for (above, paths) in by_holder {
+        let holder = above.iter().try_fold(have, |node, name| node.get(name));
+        for (name, value) in holder.into_iter().flat_map(Node::members) {
+            let is_set_flag = description.shows_only_true_flags && value.shape() == Shape::Boolean;
+            if let Some(path) = paths.get(name).filter(|_| !is_set_flag) {
+                found.push((*path, [&above[..], &[name.to_owned()]].concat(), value));
+            }
         }
     }
     found

@@ -12,6 +12,8 @@ use crate::scope::{COMMON, Scope};
 use crate::syntax::address;
 
 pub(crate) const ROOT: &str = "/mgmt/tm/";
+/// The one object whose path ends in a slash.
+const ROOT_FOLDER: [&str; 3] = ["sys", "folder", "~"];
 const ENCODED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b':');
 
@@ -61,7 +63,8 @@ impl Object {
         let segments: Option<Vec<_>> =
             path.split('/').filter(|it| !it.is_empty()).map(decode).collect();
         let segments = segments.ok_or_else(|| invalid("the uri's escapes are not UTF-8"))?;
-        if segments.iter().any(|it| matches!(&**it, "." | "..") || it.ends_with('~')) {
+        let is_empty = |name: &String| matches!(&**name, "." | "..") || name.ends_with('~');
+        if segments.iter().any(is_empty) && segments != ROOT_FOLDER {
             return Err(invalid("a name in the uri is empty"));
         }
 
@@ -138,7 +141,7 @@ impl Object {
     }
 
     pub(crate) fn partition(&self) -> Option<&str> {
-        self.name.strip_prefix('/')?.split('/').next()
+        self.name.strip_prefix('/')?.split('/').next().filter(|name| !name.is_empty())
     }
 
     pub(crate) fn is_singleton(&self) -> bool {

@@ -51,6 +51,12 @@ pub(crate) fn tidy(export: &mut Export) {
     if object.collection.starts_with("sys/file/") {
         return tidy_file(export);
     }
+    // A saved file shows the parent's certificates too, and writing them would end the inheritance.
+    if is_whole && fields.get("inheritCertkeychain").is_some_and(|inherits| inherits == "true") {
+        const INHERITED: [&str; 5] =
+            ["inheritCertkeychain", "certKeyChain", "cert", "key", "chain"];
+        fields.retain(|field, _| !INHERITED.contains(&&**field));
+    }
     if is_whole {
         keep_what_is_its_own(fields, &object, &scope);
     }

@@ -161,3 +161,28 @@ fn passwords_in_clear_are_compared_and_never_shown() {
     folder.file("a.conf", monitor("$M$aa$b25l")).file("b.conf", monitor("$M$bb$dHdv"));
     folder.run("compare a.conf b.conf").exits(0).says("could not be compared");
 }
+
+#[test]
+#[ignore = "needs recorded data"]
+fn a_real_devices_file_applies_and_then_differs_only_in_its_secrets() {
+    let (folder, _simulator) = Folder::with_simulator("bigip");
+    let file = trueup_testkit::recorded("bigip-conf/corkscrew-bigip.conf");
+    folder.file("bigip.conf", std::fs::read(file).unwrap());
+    // Its `bigip_base.conf` has this.
+    folder.make([json!({"uri": "/mgmt/tm/net/vlan/~Common~vlan230"})]);
+    folder.file("imported.yaml", folder.run("import --from bigip.conf").exits(0).out);
+    folder.run("apply targets.json imported.yaml --yes").exits(0);
+    folder.run("plan targets.json imported.yaml --exit-code").exits(0);
+
+    let report = folder.run("compare bigip.conf target:lab targets.json --format json").json();
+    let mut differing = Vec::new();
+    for resource in report["resources"].as_array().unwrap() {
+        let changes = resource["changes"].as_array().unwrap();
+        let is_secrets =
+            resource["action"] == "update" && changes.iter().all(|it| it["have"] == "(secret)");
+        if resource["action"] != "none" && !is_secrets {
+            differing.push(resource["uri"].as_str().unwrap());
+        }
+    }
+    assert_eq!(differing, ["/mgmt/tm/net/vlan/~Common~vlan230"]);
+}

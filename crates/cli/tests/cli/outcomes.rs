@@ -162,7 +162,7 @@ fn a_series_that_breaks_off_is_unknown_and_leaves_its_tenant_deployed() {
 
 #[test]
 fn what_follows_a_failed_transaction_is_skipped() {
-    let alone = "{id: asm, uri: /mgmt/tm/sys/provision/asm, config: {level: nominal}}";
+    let alone = "{id: fps, uri: /mgmt/tm/sys/provision/fps, config: {level: nominal}}";
     let (folder, simulator) = site("bigip", &format!("[{alone}, {{uri: /mgmt/tm/ltm/pool/a}}]"));
     simulator.set_fault("syntax-error").unwrap();
     assert_eq!(folder.run(APPLY).exits(2).outcomes(), ["failed", "skipped"]);

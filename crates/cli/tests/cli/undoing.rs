@@ -122,3 +122,12 @@ fn it_never_replaces_a_file_that_another_run_made_meanwhile() {
     folder.run_and_at_prompt("apply . --undo undo.txt", theirs).exits(2).says("exists already");
     assert!(folder.read("undo.txt") == "theirs" && !has(&simulator, &web(json!({}))));
 }
+
+#[test]
+fn it_does_not_delete_what_someone_has_set_back_to_a_default() {
+    let (folder, simulator) = Folder::with_simulator("bigip");
+    apply(&folder, [web(json!({"slowRampTime": 30}))]).exits(0);
+    by_hand(&simulator, "PATCH", &pool("web"), json!({"slowRampTime": 10}));
+    undo(&folder).exits(2).says("/slowRampTime has changed");
+    assert!(has(&simulator, &web(json!({}))));
+}

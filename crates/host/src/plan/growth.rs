@@ -1,4 +1,4 @@
-//! Whether a value has gained anything since it was last seen. What it has lost does not count.
+//! Whether a value has gained anything since it was last seen. An element that it has lost does not count.
 
 use std::collections::{HashMap, HashSet};
 
@@ -47,6 +47,24 @@ pub(super) fn new_value(then: &Value, now: &Value) -> Option<String> {
             elements.iter().find(is_new).map(|it| format!("[{}]", label(it)))
         }
         _ => Some(String::new()),
+    }
+}
+
+/// The path of a scalar in `then` that has gone back to its default, and so is not in `now`.
+pub(super) fn reset_value(then: &Value, now: &Value) -> Option<String> {
+    match then {
+        Value::Null => None,
+        Value::Object(members) => members
+            .iter()
+            .find_map(|(name, then)| Some(format!("/{name}{}", reset_value(then, &now[name])?))),
+        Value::Array(elements) => {
+            let now: HashMap<_, _> = elements_of(now).iter().map(|it| (label(it), it)).collect();
+            elements.iter().find_map(|then| {
+                let label = label(then);
+                Some(format!("[{label}]{}", reset_value(then, now.get(&label)?)?))
+            })
+        }
+        _ => now.is_null().then(String::new),
     }
 }
 

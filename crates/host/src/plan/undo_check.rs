@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use trueup_engine::HIDDEN;
 use trueup_sdk::Action;
 
-use super::growth::{new_element, new_value};
+use super::growth::{new_element, new_value, reset_value};
 use super::{Change, Depth, Intent, Step, Steps, assess};
 use crate::connect::{Reading, Run};
 use crate::manifest::{Entry, EntryId, Undoes};
@@ -167,8 +167,8 @@ fn foreign_content(
         let then = undoes.left.first().map_or(&Value::Null, |left| &left.value);
         let arrived =
             new_element(then, &losses.config).filter(|_| !then.to_string().contains(HIDDEN));
-        let changed = || new_value(then, &losses.config).map(|path| has_changed(&path));
-        return Ok(arrived.map(|path| put_in(&path)).or_else(changed));
+        let changed = new_value(then, &losses.config).or_else(|| reset_value(then, &losses.config));
+        return Ok(arrived.map(|path| put_in(&path)).or(changed.map(|path| has_changed(&path))));
     };
     if let Some(change) = apply_again(run, entry, wanted, reading)?.findings.changes.first() {
         return Ok(Some(has_changed(&change.path)));

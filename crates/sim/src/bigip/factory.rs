@@ -56,7 +56,7 @@ fn populate(device: &mut Device) -> Outcome<()> {
             device.create_implied(kind.path, &json!({"name": stock}))?;
         }
     }
-    for module in ["ltm", "gtm", "afm", "apm", "avr", "ilx", "pem"] {
+    for module in ["ltm", "gtm", "afm", "apm", "asm", "avr", "ilx", "pem"] {
         device.create_implied("sys/provision", &json!({"name": module, "level": "nominal"}))?;
     }
     for port in ["1.1", "1.2", "1.3", "1.4"] {

@@ -39,7 +39,7 @@ fn a_very_large_apply_is_split() {
 fn what_cannot_go_in_a_transaction_is_marked_and_sent_alone() {
     let lab = lab();
     let manifest = "resources:
-      - {uri: /mgmt/tm/sys/provision/asm, config: {level: nominal}}
+      - {uri: /mgmt/tm/sys/provision/fps, config: {level: nominal}}
       - {uri: /mgmt/tm/ltm/pool/web}";
     assert_eq!(listed(&lab.converge(manifest), "warnings", "code"), ["outside-transaction"]);
     assert_eq!(count(&sent(&lab), OPEN), 0);

@@ -72,6 +72,9 @@ pub struct Location {
     /// Text in the URI that must not be shown.
     #[serde(skip_serializing_if = "is_default")]
     pub secrets: Vec<String>,
+    /// Whether creating a parent never makes it too, unless the parent's body has it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_made_apart: bool,
     /// How a placeholder starts that the service itself fills in here, so that it is no slip.
     #[serde(skip_serializing_if = "is_default")]
     pub own_placeholder: Option<String>,

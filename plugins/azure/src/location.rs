@@ -8,6 +8,14 @@ use crate::{facts, short_uri};
 /// A management lock blocks writes in its scope, so it is made last and removed first.
 const MANAGEMENT_LOCK: &str = "Microsoft.Authorization/locks";
 
+/// Many a parent comes with children, such as a first key or a `default`. These are known not to.
+const CHILDREN_MADE_APART: [&str; 4] = [
+    "Microsoft.Network/networkSecurityGroups/securityRules",
+    "Microsoft.Network/routeTables/routes",
+    "Microsoft.Network/virtualNetworks/subnets",
+    "Microsoft.Network/virtualNetworks/virtualNetworkPeerings",
+];
+
 pub(crate) fn locate(address: &Address) -> Result<Location> {
     let whole = short_uri::complete(&address.uri, &address.settings)?;
     let uri = ResourceUri::parse(&whole)?;
@@ -25,6 +33,7 @@ pub(crate) fn locate(address: &Address) -> Result<Location> {
     location.update = if location.method == "PATCH" { BodyForm::Changes } else { BodyForm::Whole };
     location.generated_rules = facts::name_for(&id.resource_type(), uri.api_version);
     location.collection = collection_in_group(&uri);
+    location.is_made_apart = !id.own().is_child() || id.is_any_of(&CHILDREN_MADE_APART);
     // API Management writes a reference to one of its named values as `{{name}}`.
     if id.resource_type().to_lowercase().starts_with("microsoft.apimanagement/") {
         location.own_placeholder = Some("{{".into());

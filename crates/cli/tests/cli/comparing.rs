@@ -168,8 +168,10 @@ fn a_real_devices_file_applies_and_then_differs_only_in_its_secrets() {
     let (folder, _simulator) = Folder::with_simulator("bigip");
     let file = trueup_testkit::recorded("bigip-conf/corkscrew-bigip.conf");
     folder.file("bigip.conf", std::fs::read(file).unwrap());
-    // Its `bigip_base.conf` has this.
-    folder.make([json!({"uri": "/mgmt/tm/net/vlan/~Common~vlan230"})]);
+    // It refers to these, and leaves them to its `bigip_base.conf`.
+    let vlans = ["vlan230", "vlan245", "vlan255_f5peer"]
+        .map(|it| format!("/mgmt/tm/net/vlan/~Common~{it}"));
+    folder.make(vlans.iter().map(|uri| json!({"uri": uri})));
     folder.file("imported.yaml", folder.run("import --from bigip.conf").exits(0).out);
     folder.run("apply targets.json imported.yaml --yes").exits(0);
     folder.run("plan targets.json imported.yaml --exit-code").exits(0);
@@ -184,5 +186,6 @@ fn a_real_devices_file_applies_and_then_differs_only_in_its_secrets() {
             differing.push(resource["uri"].as_str().unwrap());
         }
     }
-    assert_eq!(differing, ["/mgmt/tm/net/vlan/~Common~vlan230"]);
+    differing.sort_unstable();
+    assert_eq!(differing, vlans);
 }

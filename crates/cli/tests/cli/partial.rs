@@ -143,3 +143,26 @@ fn a_misspelt_absent_path_is_no_pass() {
     folder.wanting([json!({"uri": format!("{config}/login-banner"), "state": "absent"})]);
     folder.run("plan . --exit-code").exits(0);
 }
+
+#[test]
+fn what_someone_puts_in_a_new_group_is_not_taken_for_the_groups_own() {
+    let (folder, simulator) = Folder::with_simulator("azure");
+    let wanted = in_group("shop", "Example.Tools/widgets/one", json!({"size": 1}));
+    let uri = wanted["uri"].as_str().unwrap().to_owned();
+    let (simulator, theirs) = (std::sync::Arc::new(simulator), uri.clone());
+    let (other, once) = (std::sync::Arc::downgrade(&simulator), std::sync::Once::new());
+    simulator.intercept(move |mut held| {
+        held.serve();
+        if let Some(other) = other.upgrade().filter(|it| has(it, &group("shop"))) {
+            let body = json!({"location": "eastus", "properties": {"size": 2}});
+            once.call_once(|| by_hand(&other, "PUT", &theirs, body));
+        }
+        held.answer();
+    });
+    folder
+        .wanting([group("shop"), wanted])
+        .run("apply . --yes")
+        .exits(2)
+        .says("it has been created");
+    assert_eq!(live(&simulator, &uri)["properties"]["size"], 2);
+}

@@ -13,7 +13,8 @@ use crate::plan::{Change, Intent, Step, arrivals, has_pending, new_element};
 #[derive(Default)]
 pub(super) struct SideEffects<'s> {
     touched: HashSet<(TargetId, &'s str)>,
-    created: HashSet<(TargetId, &'s str)>,
+    /// Each with whether its body may have held children that are also resources of their own.
+    created: HashMap<(TargetId, &'s str), bool>,
 }
 
 impl<'s> SideEffects<'s> {
@@ -23,14 +24,18 @@ impl<'s> SideEffects<'s> {
         let ids = step.findings.references.iter().chain(&location.parents).chain([&location.id]);
         self.touched.extend(ids.map(|id| (entry.origin, &**id)));
         if step.intent == Intent::Create {
-            self.created.insert((entry.origin, &location.id));
+            let may_hold_children =
+                entry.resource.is_narrowed || entry.resource.inherited.is_some();
+            self.created.insert((entry.origin, &location.id), may_hold_children);
         }
     }
 
     pub(super) fn may_include(&self, entry: &Entry) -> bool {
         let location = &entry.resource.location;
+        let mut new_parents =
+            location.parents.iter().filter_map(|id| self.created.get(&(entry.origin, id)));
         self.touched.contains(&(entry.origin, &location.id))
-            || location.parents.iter().any(|id| self.created.contains(&(entry.origin, id)))
+            || new_parents.any(|may_hold_it| *may_hold_it || !location.is_made_apart)
     }
 }
 

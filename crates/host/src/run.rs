@@ -1,6 +1,7 @@
 //! A plan, and what can be done with it.
 
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use trueup_sdk::ErrorKind;
 
@@ -158,7 +159,8 @@ impl Plan<'_> {
     /// nothing more is deleted there.
     pub fn apply(mut self) -> Report {
         apply::hold_back(&self.run, &mut self.planned);
-        self.write();
+        self.report = Report::default();
+        write(&self.run, &mut self.planned, None);
         Report::of_run(&self.run, &self.planned)
     }
 
@@ -173,22 +175,26 @@ impl Plan<'_> {
         show: impl FnOnce(&Export),
     ) -> Result<Report, Error> {
         apply::hold_back(&self.run, &mut self.planned);
-        let mut undo = Undo::new(&self.run, &self.planned);
+        let undo = Undo::new(&self.run, &self.planned);
         let first = undo.export(&self.run);
         show(&first);
         if first.has_errors() {
             let message = "nothing was written, because the undo file would be incomplete";
             return Err(Problem::new(message).into());
         }
-        let mut file = UndoFile::create(path.as_ref(), &first)?;
+        let file = UndoFile::create(path.as_ref(), &first)?;
 
-        self.write();
-        undo.narrow(&self.run, &self.planned);
-        let fault = match file.replace(&undo.export(&self.run)) {
-            Ok(true) => None,
-            Ok(false) => Some("something else has changed it".to_owned()),
-            Err(problem) => Some(problem.message),
+        self.report = Report::default();
+        let (run, kept) = (&self.run, Mutex::new((undo, file)));
+        let note_in_undo = |entries: &[EntryId]| {
+            let (undo, file) = &mut *kept.lock().unwrap_or_else(PoisonError::into_inner);
+            undo.note_live_values(run, entries)?;
+            file.update(&undo.export(run))
         };
+        write(run, &mut self.planned, Some(&note_in_undo));
+        let (mut undo, mut file) = kept.into_inner().unwrap_or_else(PoisonError::into_inner);
+        undo.narrow(run, &self.planned);
+        let fault = file.update(&undo.export(run)).err();
         if let (Some(fault), Some(target)) = (fault, self.run.manifest.targets.first()) {
             let name = source::name(path.as_ref());
             let message = format!("{name} is not narrowed to what was written: {fault}");
@@ -196,17 +202,16 @@ impl Plan<'_> {
         }
         Ok(Report::of_run(&self.run, &self.planned))
     }
+}
 
-    fn write(&mut self) {
-        self.report = Report::default();
-        let notes = apply::apply(&self.run, &mut self.planned);
-        self.planned.notes.retain(|note| note.is_error);
-        self.planned.notes.extend(self.run.notes(notes));
-        // Only reading back can tell what the service made of a write.
-        for step in self.planned.steps.iter_mut() {
-            if !matches!(step.state, State::NotStuck { .. }) {
-                step.findings.lessons.all.clear();
-            }
+fn write(run: &Run<'_>, planned: &mut Planned, undo: Option<apply::NoteInUndo<'_>>) {
+    let notes = apply::apply(run, planned, undo);
+    planned.notes.retain(|note| note.is_error);
+    planned.notes.extend(run.notes(notes));
+    // Only reading back can tell what the service made of a write.
+    for step in planned.steps.iter_mut() {
+        if !matches!(step.state, State::NotStuck { .. }) && !step.findings.lessons.all.is_empty() {
+            step.findings.lessons.all.clear();
         }
     }
 }

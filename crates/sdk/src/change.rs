@@ -83,6 +83,10 @@ pub struct Steps {
     /// What has to exist for it to succeed. A plan warns of any that does not.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub needs: Vec<Need>,
+    /// The paths of the values that it changes on its way, and then sets back. If the run is cut
+    /// short, an undo may set them back too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub interrupted: Vec<String>,
 }
 
 /// Something that a change names.

@@ -166,3 +166,21 @@ fn what_someone_puts_in_a_new_group_is_not_taken_for_the_groups_own() {
         .says("it has been created");
     assert_eq!(live(&simulator, &uri)["properties"]["size"], 2);
 }
+
+#[test]
+fn a_create_that_got_no_answer_is_not_taken_for_what_someone_else_then_made() {
+    let (folder, simulator) = Folder::with_simulator("azure");
+    let simulator = std::sync::Arc::new(simulator);
+    folder.make([group("shop")]);
+    let wanted = in_group("shop", "Example.Tools/widgets/w", json!({"size": 1}));
+    let uri = wanted["uri"].as_str().unwrap().to_owned();
+    let (theirs, at) = (std::sync::Arc::downgrade(&simulator), uri.clone());
+    let lose_it = move |lost| {
+        let body = json!({"location": "eastus", "properties": {"size": 2}});
+        by_hand(&theirs.upgrade().unwrap(), "PUT", &at, body);
+        drop(lost);
+    };
+    crate::outcomes::meet(&simulator, crate::outcomes::is_write, lose_it, trueup_sim::Held::pass);
+    folder.wanting([wanted]).run("apply . --yes").exits(2).says("it has been created");
+    assert_eq!(live(&simulator, &uri)["properties"]["size"], 2);
+}

@@ -6,7 +6,7 @@ use serde_json::Value;
 use trueup_doc::PENDING;
 
 use crate::manifest::{Entry, TargetId};
-use crate::plan::{Change, Intent, Step, arrivals, has_pending, new_element};
+use crate::plan::{Assessment, Change, Intent, Step, arrivals, has_pending, new_element};
 
 /// What this run's writes may have brought into being, besides their own resources: a pool makes
 /// its members' nodes, and a new parent its default children. Each set holds origins and ids.
@@ -18,10 +18,12 @@ pub(super) struct SideEffects<'s> {
 }
 
 impl<'s> SideEffects<'s> {
-    /// Adds a write that has, or may have, taken effect.
-    pub(super) fn add(&mut self, entry: &'s Entry, step: &'s Step) {
+    /// Adds a write that has, or may have, taken effect. `may_differ` says that it may have left its
+    /// own resource other than as wanted, by this entry or by another.
+    pub(super) fn add(&mut self, entry: &'s Entry, step: &'s Step, may_differ: bool) {
         let location = &entry.resource.location;
-        let ids = step.findings.references.iter().chain(&location.parents).chain([&location.id]);
+        let own = may_differ.then_some(&location.id);
+        let ids = step.findings.references.iter().chain(&location.parents).chain(own);
         self.touched.extend(ids.map(|id| (entry.origin, &**id)));
         if step.intent == Intent::Create {
             let may_hold_children =
@@ -37,6 +39,12 @@ impl<'s> SideEffects<'s> {
         self.touched.contains(&(entry.origin, &location.id))
             || new_parents.any(|may_hold_it| *may_hold_it || !location.is_made_apart)
     }
+}
+
+/// Whether a resource is just what a create that got no answer would have left.
+pub(super) fn is_as_created(fresh: &Assessment) -> bool {
+    let is_unchecked = |change: &Change| fresh.unchecked.iter().any(|it| it.path == change.path);
+    fresh.step.findings.changes.iter().all(is_unchecked)
 }
 
 /// What has happened since the plan that the write would now overwrite, if anything has.

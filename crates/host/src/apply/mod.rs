@@ -10,13 +10,17 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 pub(crate) use self::holds::{Holds, hold_back};
 use crate::connect::{Note, Run, TARGETS_AT_ONCE, parallel};
-use crate::manifest::{PerTarget, TargetId};
+use crate::manifest::{EntryId, PerTarget, TargetId};
 use crate::plan::{Cause, Planned};
+
+/// Records in an undo file what these entries are about to write, now that their live values are known.
+pub(crate) type NoteInUndo<'n> = &'n (dyn Fn(&[EntryId]) -> Result<(), String> + Sync);
 
 /// What the groups of one apply share.
 struct Rollout<'r> {
     run: &'r Run<'r>,
     planned: &'r Planned,
+    undo: Option<NoteInUndo<'r>>,
     /// The writes that have been started, and all that are due.
     started: AtomicUsize,
     total: usize,
@@ -26,10 +30,15 @@ struct Rollout<'r> {
 }
 
 /// Moves each step that is due to its last state, and returns what the targets said.
-pub(crate) fn apply(run: &Run<'_>, planned: &mut Planned) -> Vec<Note> {
+pub(crate) fn apply(
+    run: &Run<'_>,
+    planned: &mut Planned,
+    undo: Option<NoteInUndo<'_>>,
+) -> Vec<Note> {
     let rollout = Rollout {
         run,
         planned,
+        undo,
         started: AtomicUsize::new(0),
         total: planned.writes().count(),
         has_failed: AtomicBool::new(false),

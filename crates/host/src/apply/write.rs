@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use trueup_sdk::{Error, ErrorKind, Write};
 
 use super::Rollout;
-use super::approval::{SideEffects, unapproved};
+use super::approval::{SideEffects, is_as_created, unapproved};
 use super::read_back::read_back;
 use super::schedule::{Group, Schedule, Turn};
 use crate::Event;
@@ -117,12 +117,18 @@ impl Writer<'_> {
 
         for tries in 1..=MOST_TRIES {
             let mut due = self.refresh(&std::mem::take(&mut batch));
+            if let Err(error) = self.note_live_values(&due) {
+                for (entry, _) in due.drain(..) {
+                    self.skip(entry, Cause::NotInUndo(error.clone()));
+                }
+            }
             for (entry, fresh) in &due {
                 self.unsettle_notes(*entry, fresh);
             }
             let writes: Vec<_> =
                 due.iter_mut().filter_map(|(_, fresh)| fresh.write.take()).collect();
-            for (&(entry, _), result) in due.iter().zip(self.send(target, &writes)) {
+            let results = self.send(target, &writes);
+            for ((&(entry, _), write), result) in due.iter().zip(&writes).zip(results) {
                 let resource = &self.run.entries[entry].resource;
                 let may_be_half_made = result.as_ref().is_err_and(Error::is_in_doubt);
                 if resource.sends_secrets_only_to_create
@@ -132,13 +138,13 @@ impl Writer<'_> {
                     self.run.sessions[target].sent.set_half_made(&resource.location.id, false);
                 }
                 let Err(error) = result else {
-                    self.mark_sent(entry);
+                    self.mark_sent(entry, true);
                     self.succeed(entry);
                     continue;
                 };
-                // Such as a request that got no reply.
+                // Such as a request that got no reply. Only a series can have landed in part.
                 if error.is_in_doubt() {
-                    self.mark_sent(entry);
+                    self.mark_sent(entry, write.requests.len() > 1);
                 }
                 let message =
                     Assessment::without_secrets(error.message, due.iter().map(|it| &it.1));
@@ -150,6 +156,14 @@ impl Writer<'_> {
                 }
             }
         }
+    }
+
+    /// A run may be killed at any time, so its undo file learns a value before the target does.
+    fn note_live_values(&self, due: &[(EntryId, Assessment)]) -> Result<(), String> {
+        let Some(undo) = self.rollout.undo else { return Ok(()) };
+        let entries = due.iter().map(|(entry, _)| *entry);
+        let resolved: Vec<_> = entries.filter(|entry| self.steps[*entry].is_pending()).collect();
+        if resolved.is_empty() { Ok(()) } else { undo(&resolved) }
     }
 
     fn unsettle_notes(&self, entry: EntryId, fresh: &Assessment) {
@@ -205,7 +219,9 @@ impl Writer<'_> {
                 Some(Cause::Unreadable("a live value that it uses is still not known".into()))
             }
             _ => {
-                let may_be_own = self.side_effects.may_include(&self.run.entries[entry]);
+                let was_sent = self.applied.progress.get(&entry).is_some_and(|it| it.was_sent);
+                let may_be_own = self.side_effects.may_include(&self.run.entries[entry])
+                    || was_sent && is_as_created(fresh);
                 unapproved(&self.steps[entry], &fresh.step, may_be_own).map(Cause::Moved)
             }
         }
@@ -286,9 +302,9 @@ impl Writer<'_> {
         self.applied.progress.entry(entry).or_default()
     }
 
-    fn mark_sent(&mut self, entry: EntryId) {
+    fn mark_sent(&mut self, entry: EntryId, may_differ: bool) {
         self.progress(entry).was_sent = true;
-        self.side_effects.add(&self.run.entries[entry], &self.steps[entry]);
+        self.side_effects.add(&self.run.entries[entry], &self.steps[entry], may_differ);
     }
 
     fn succeed(&mut self, entry: EntryId) {

@@ -27,6 +27,9 @@ pub(crate) struct Undoes {
     /// If it was not read back: what it wanted, as the keys of a resource.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub wanted: Option<Value>,
+    /// If it was not read back: the paths of the values that it may have left in a passing state.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub interrupted: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -7,6 +7,7 @@ use trueup_engine::{self as engine, Body, Diff, Finding, HIDDEN, Verdict};
 use trueup_sdk::{self as sdk, Live, References};
 
 use super::describe::Described;
+use super::step::has_text;
 use super::{
     Change, Equivalent, Findings, Intent, Lessons, Losses, NotCompared, Request, Step, Warning,
     brief, describe, watch,
@@ -284,6 +285,7 @@ fn plan_write(
     findings.references = steps.references;
     findings.remarks = steps.remarks;
     findings.needs = steps.needs;
+    findings.interrupted = steps.interrupted;
 
     let mut write = sdk::Write::default();
     write.location = change.location;
@@ -295,12 +297,7 @@ fn plan_write(
 
 /// A comparator's own answer may hold one, and it would be written as the credential.
 fn has_hole(body: &Value) -> bool {
-    match body {
-        Value::Array(elements) => elements.iter().any(has_hole),
-        Value::Object(members) => members.values().any(has_hole),
-        Value::String(text) => text.contains(shapes::KEEP_LIVE),
-        _ => false,
-    }
+    has_text(body, |text| text.contains(shapes::KEEP_LIVE))
 }
 
 fn add_finding(subject: Subject<'_>, findings: &mut Findings, finding: Finding) {

@@ -33,6 +33,8 @@ pub(crate) struct Findings {
     pub remarks: Vec<String>,
     /// What has to exist for the write to succeed.
     pub needs: Vec<trueup_sdk::Need>,
+    /// The paths of the values that the write changes on its way, and then sets back.
+    pub interrupted: Vec<String>,
 }
 
 impl HasBlank for Findings {

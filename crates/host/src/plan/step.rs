@@ -71,6 +71,8 @@ pub(crate) enum Cause {
     /// The URI of another write in its transaction.
     GoesWith(String),
     Unreadable(String),
+    /// Why the undo file could not be told of its live values.
+    NotInUndo(String),
     /// What has happened to it since the plan.
     Moved(String),
     /// How it differs from a saved plan's write. Empty if only others do.
@@ -142,6 +144,7 @@ impl fmt::Display for Cause {
             Self::Needs(uri) => write!(out, "it depends on {uri}, which failed"),
             Self::GoesWith(uri) => write!(out, "it goes together with {uri}"),
             Self::Unreadable(error) => write!(out, "it could not be checked again: {error}"),
+            Self::NotInUndo(error) => write!(out, "the undo file could not record it: {error}"),
             Self::Moved(what) => write!(out, "{what} on the target since the plan; run it again"),
             Self::StalePlan(_) => out.write_str("the saved plan is stale"),
             Self::Declined(message) => out.write_str(message),
@@ -150,9 +153,14 @@ impl fmt::Display for Cause {
 }
 
 pub(crate) fn has_pending(value: &Value) -> bool {
+    has_text(value, |text| text == PENDING)
+}
+
+/// Whether any text in a value, at any depth, is one that is sought.
+pub(super) fn has_text(value: &Value, is_sought: fn(&str) -> bool) -> bool {
     match value {
-        Value::Array(elements) => elements.iter().any(has_pending),
-        Value::Object(members) => members.values().any(has_pending),
-        scalar => scalar == PENDING,
+        Value::Array(elements) => elements.iter().any(|it| has_text(it, is_sought)),
+        Value::Object(members) => members.values().any(|it| has_text(it, is_sought)),
+        scalar => scalar.as_str().is_some_and(is_sought),
     }
 }

@@ -59,7 +59,11 @@ pub(super) fn refuse_moved(
             Some("it has been deleted".to_owned())
         }
         Intent::Update => match &undoes.wanted {
-            Some(wanted) => unwanted(run, entry, wanted, reading, &step.findings.changes)?,
+            Some(wanted) => {
+                let mut changes = step.findings.changes.clone();
+                changes.retain(|change| !undoes.interrupted.contains(&change.path));
+                unwanted(run, entry, wanted, reading, &changes)?
+            }
             None => unrecorded(undoes, &step.findings.changes),
         },
         Intent::Delete => foreign_content(run, entry, undoes, reading, step)?,

@@ -4,7 +4,7 @@ use trueup_sdk::{BodyForm, Change, Notice, Steps};
 
 use crate::context::Context;
 use crate::path::Path;
-use crate::tenant::{self, DEPLOYED, Settings};
+use crate::tenant::{self, DEPLOYED, RUNNING_STATE, Settings};
 
 /// Adds the requests that stop, and perhaps restart, each tenant that needs it.
 pub(super) fn plan(path: &Path, change: &Change, context: Context, steps: &mut Steps) {
@@ -30,9 +30,18 @@ pub(super) fn plan(path: &Path, change: &Change, context: Context, steps: &mut S
         steps.notices.push(Notice::new("outage", format!("tenant `{name}` {outage}")));
         if needs_stop {
             steps.requests.insert(0, tenant::stop(&name));
+            steps.interrupted.extend(running_state_path(&name, change).filter(|_| stays_deployed));
         }
         if stays_deployed && written.running_state().is_none() {
             steps.requests.push(tenant::start(&name));
         }
     }
+}
+
+/// Where a tenant's running state is in the resource: beside the settings that change.
+fn running_state_path(name: &str, change: &Change) -> Option<String> {
+    let element = format!("tenant[{name}]/");
+    let is_own = |path: &&String| path.contains(&element) || !path.contains("tenant[");
+    let (tenant, _) = change.paths.iter().filter(is_own).find_map(|it| it.split_once("config/"))?;
+    Some(format!("{tenant}config/{RUNNING_STATE}"))
 }

@@ -71,6 +71,21 @@ impl Undo {
         undo
     }
 
+    /// Takes down what these entries want, now that their live values are known.
+    pub(crate) fn note_live_values(
+        &mut self,
+        run: &Run<'_>,
+        entries: &[EntryId],
+    ) -> Result<(), String> {
+        let entries: HashSet<_> = entries.iter().collect();
+        for reversal in self.reversals.iter_mut().filter(|it| entries.contains(&it.entry)) {
+            let resource = run.resolved(reversal.entry)?;
+            let subject = run.subject(run.entries[reversal.entry].target, &resource);
+            reversal.undoes.wanted = Some(reversal::wanted(subject)?.into());
+        }
+        Ok(())
+    }
+
     /// Drops the writes that were not made, and reads what the others left.
     pub(crate) fn narrow(&mut self, run: &Run<'_>, planned: &Planned) {
         let state = |entry: EntryId| &planned.steps[entry].state;
@@ -196,8 +211,17 @@ impl UndoFile {
         problem.at(&source::name(path), None).help("give it another name")
     }
 
+    /// The error is a clause that says why not.
+    pub(crate) fn update(&mut self, undo: &Export) -> Result<(), String> {
+        match self.replace(undo) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err("something else has changed it".into()),
+            Err(problem) => Err(problem.message),
+        }
+    }
+
     /// Returns whether the file was still this run's.
-    pub(crate) fn replace(&mut self, undo: &Export) -> Result<bool, Problem> {
+    fn replace(&mut self, undo: &Export) -> Result<bool, Problem> {
         let text = undo.text_for(&self.path)?;
         let is_own = replace_file_holding(&self.path, &self.text, &text)?;
         self.text = text;

@@ -73,6 +73,7 @@ pub(super) fn reverse(
         lost: Vec::new(),
         left: Vec::new(),
         wanted: Some(wanted(subject)?.into()),
+        interrupted: step.findings.interrupted.clone(),
     };
     let additions = old.omitted.iter().filter(|it| matches!(it, Omission::Addition(_)));
     undoes.lost.extend(additions.map(ToString::to_string));
@@ -140,7 +141,7 @@ fn unrestored_secrets(step: &Step, action: Action, old: &describe::Described) ->
 }
 
 /// The keys of the resource that is being applied, without its secrets.
-fn wanted(subject: Subject<'_>) -> Result<Map<String, Value>, String> {
+pub(super) fn wanted(subject: Subject<'_>) -> Result<Map<String, Value>, String> {
     let resource = subject.resource;
     if resource.is_absent {
         return Ok(telling(json!({"state": "absent"})));
@@ -199,6 +200,7 @@ pub(super) fn record_what_is_left(run: &Run<'_>, steps: &Steps, reversals: Vec<&
         }
         reversal.undoes.left = left;
         reversal.undoes.wanted = None;
+        reversal.undoes.interrupted.clear();
     }
 }
 

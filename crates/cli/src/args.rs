@@ -3,9 +3,11 @@
 #[cfg(test)]
 mod reference;
 
+use std::ffi::OsStr;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 /// Makes F5 BIG-IP, F5OS and Azure resources match a desired-state file.
@@ -26,7 +28,7 @@ pub(crate) struct Cli {
     #[arg(long, global = true, value_name = "PATH")]
     pub plugin_path: Vec<PathBuf>,
     /// Set a variable, over any value that a manifest gives it
-    #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = pair)]
+    #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = Pair)]
     pub var: Vec<(String, String)>,
     /// Set the variables in a YAML or JSON file
     #[arg(long, global = true, value_name = "FILE")]
@@ -50,9 +52,26 @@ pub(crate) enum Format {
     Tmsh,
 }
 
-pub(crate) fn pair(text: &str) -> Result<(String, String), String> {
-    let (name, value) = text.split_once('=').ok_or("write it with an `=` between the two")?;
-    Ok((name.to_owned(), value.to_owned()))
+/// Reads `NAME=VALUE`. Unlike clap's own parsers it quotes no mistake, which may hold a secret.
+#[derive(Clone)]
+struct Pair;
+
+impl TypedValueParser for Pair {
+    type Value = (String, String);
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        flag: Option<&clap::Arg>,
+        text: &OsStr,
+    ) -> Result<Self::Value, clap::Error> {
+        let pair = text.to_str().and_then(|text| text.split_once('='));
+        pair.map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or_else(|| {
+            let flag = flag.map(ToString::to_string).unwrap_or_default();
+            let message = format!("'{flag}' takes UTF-8 text with an `=` between the two");
+            command.clone().error(clap::error::ErrorKind::ValueValidation, message)
+        })
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -227,7 +246,7 @@ pub(crate) struct Compare {
     #[arg(long)]
     pub uri: Vec<String>,
     /// Compare this partition, group or subscription on the left with that one on the right
-    #[arg(long, value_name = "LEFT=RIGHT", value_parser = pair)]
+    #[arg(long, value_name = "LEFT=RIGHT", value_parser = Pair)]
     pub map: Vec<(String, String)>,
     /// Count what each unit has for itself, such as its host name, as a difference too
     #[arg(long)]

@@ -41,7 +41,7 @@ const DATA: [(&str, &str); 16] = [
     ("Microsoft.ServiceBus/namespaces", "messages"),
     ("Microsoft.Sql/", "data"),
     ("Microsoft.Storage/storageAccounts", "data"),
-    ("Microsoft.Web/sites", "deployed content"),
+    ("Microsoft.Web/sites", "deployed content and app settings"),
 ];
 
 /// The children that hold data too, unlike a rule or a setting.

@@ -21,6 +21,14 @@
 - {id: name-near3, why: *name-why, have: *name, expect: {action: none, warns: true},
    resource: {uri: *name-uri, config: {partition: Other}}}
 
+- id: kind
+  why: &kind-why A reply may be pasted, but one of another type cannot be brought about.
+  resource: {uri: &kind-uri '/mgmt/tm/ltm/monitor/http/~Common~m', config: {kind: 'tm:ltm:monitor:http:httpstate'}}
+  have: &kind {kind: 'tm:ltm:monitor:http:httpstate', name: m}
+  expect: {action: none}
+- {id: kind-near1, why: *kind-why, have: *kind, expect: {action: none, warns: true},
+   resource: {uri: *kind-uri, config: {kind: 'tm:ltm:monitor:https:httpsstate'}}}
+
 - id: free-text
   why: &free-text-why Only references are qualified.
   resource: {uri: &free-text-uri '/mgmt/tm/ltm/virtual/~Common~v', config: {pool: web}}

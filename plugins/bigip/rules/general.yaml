@@ -17,6 +17,9 @@ rules:
     key: {fields: [partition, subPath, name], joined_by: element-path}
     why: The device lists these in its own order, and finds a stock object in /Common.
 
+  - path: /kind
+    read_only: checked
+    why: It names the object's type, which its URI decides. This may be another type's reply.
   - path: ["**/kind", "**/selfLink", "**/generation", "**/fullPath", "**/*Reference", "**/ephemeral",
            /vsIndex, /ifIndex, /unit, /revision, /lastModified, /lastModifiedTime, /lastUpdateTime,
            /lastUpdateMicros, /createTime, /creationTime, /createdBy, /updatedBy]

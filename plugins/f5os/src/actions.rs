@@ -65,7 +65,7 @@ pub(crate) fn import_image(name: &str, options: &Map<String, Value>) -> Result<R
     let parts =
         url.split_once("://").and_then(|(protocol, rest)| Some((protocol, rest.split_once('/')?)));
     let Some((protocol @ ("https" | "scp" | "sftp"), (server, file))) =
-        parts.filter(|(_, (server, _))| !server.contains('@'))
+        parts.filter(|(_, (server, _))| !server.is_empty() && !server.contains('@'))
     else {
         return Err(Error::new(
             "`import_url` must be like https://host/path, or the same with scp or sftp, and hold no login",

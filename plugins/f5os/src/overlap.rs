@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use serde_json::Value;
 use trueup_sdk::Declared;
 
 use crate::context::Context;
@@ -42,8 +41,8 @@ impl Claims {
                 leaves.push(node.clone());
             }
         });
-        let says_anything =
-            !leaves.is_empty() || !entries.is_empty() || has_empty_list(&resource.config);
+        // An empty container says that all in it is to go.
+        let says_anything = resource.config.as_object().is_some_and(|it| !it.is_empty());
         let owns_everything = replaces && says_anything && !resource.is_narrowed;
         let ids = leaves.iter().chain(&entries).map(Path::id).collect();
         let first_within = OnceCell::new();
@@ -99,14 +98,6 @@ impl Claims {
         let inside = holders.iter().skip(1).cloned().chain([path.id()]);
         let mut steps = holders.iter().zip(inside);
         steps.any(|(list, entry)| self.whole_lists.contains(list) && !self.ids.contains(&entry))
-    }
-}
-
-fn has_empty_list(value: &Value) -> bool {
-    match value {
-        Value::Array(elements) => elements.is_empty(),
-        Value::Object(members) => members.values().any(has_empty_list),
-        _ => false,
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value, json};
 use trueup_host::{Host, Manifest};
 
-use crate::args::{Manifests, pair};
+use crate::args::Manifests;
 use crate::exit::Failure;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -82,10 +82,10 @@ fn deployment(
 ) -> Result<Value, Failure> {
     let (mut parameters, mut values) = (Vec::new(), Map::new());
     for parameter in typed {
-        match pair(parameter) {
+        match parameter.split_once('=') {
             _ if parameter.starts_with('{') => values.extend(inline_parameters(parameter)?),
-            Ok((name, value)) if !Path::new(parameter).is_file() => {
-                drop(values.insert(name, value.into()))
+            Some((name, value)) if !Path::new(parameter).is_file() => {
+                drop(values.insert(name.into(), value.into()))
             }
             _ => parameters.push(json!(parameter.trim_start_matches('@'))),
         }

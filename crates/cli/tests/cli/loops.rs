@@ -102,3 +102,83 @@ fn a_fixed_field_is_replaced_only_when_asked_and_allowed() {
     assert_eq!(address(), "192.0.2.2");
     assert_eq!(live(&simulator, "/mgmt/tm/ltm/node/~Common~app")["ratio"], 7);
 }
+
+fn description(vars: &str, expression: &str) -> String {
+    let config = json!({"description": format!("${{{{ {expression} }}}}")});
+    format!("vars: {vars}\nresources: [{{uri: /mgmt/tm/ltm/pool/a, config: {config}}}]")
+}
+
+#[test]
+fn a_file_or_a_target_gives_a_variable_the_sort_that_the_manifest_does() {
+    let folder = Folder::new();
+    let site = description(
+        "{retire: true, ramp: 1}",
+        "[ramp * 2, 'gone' if retire else 'kept'] | join(' ')",
+    );
+    folder.file("vars.txt", "retire: no\nramp: '15'");
+    assert_eq!(
+        rendered(&folder, &site, "--var-file vars.txt")[0]["config"]["description"],
+        "30 kept"
+    );
+    for (vars, words) in [("ramp: n/a", "must be a number"), ("vars: {ramp: 2}", "no `vars`")] {
+        folder
+            .file("vars.txt", vars)
+            .run("render site.yaml --var-file vars.txt")
+            .exits(2)
+            .says(words);
+    }
+    let target = TARGET.replace("plugin:", "vars: {retire: 'off', ramp: '4'}, plugin:");
+    folder
+        .file("site.yaml", format!("format: 2\n{target}{site}"))
+        .run("render site.yaml")
+        .says("8 kept");
+}
+
+#[test]
+fn no_filter_passes_over_a_typo_and_no_word_for_false_counts_as_true() {
+    let (folder, vars) =
+        (Folder::new(), "{all: [{name: a, on: true}, {name: b, on: no, old: true}]}");
+    for (expression, words) in [
+        ("all | selectattr('onn') | length", "has no `onn`"),
+        ("all | rejectattr('nmae', 'eq', 'a') | length", "has no `nmae`"),
+        ("all | selectattr('on') | length", "the text `no`"),
+        ("all | map(attribute='nmae') | join", "undefined"),
+        ("all | join(attribute='nmae')", "has no `nmae`"),
+        ("['a', nothing] | join", "`nothing` is not defined"),
+        ("'maybe' | bool", "true or false"),
+    ] {
+        folder.file("site.yaml", format!("format: 2\n{TARGET}{}", description(vars, expression)));
+        folder.run("render site.yaml").exits(2).says(words);
+    }
+    for expression in ["'a' if word else 'b'", "not word", "word and true"] {
+        folder.file(
+            "site.yaml",
+            format!("format: 2\n{TARGET}{}", description("{word: no}", expression)),
+        );
+        folder.run("render site.yaml").exits(2).says("would count as true");
+    }
+    for (vars, expression, expected) in [
+        (vars, "all | selectattr('old', 'defined') | join(',', attribute='name')", "b"),
+        (vars, "all | rejectattr('name', 'eq', 'b') | map(attribute='name') | join(',')", "a"),
+        ("{word: no}", "'a' if word | bool else 'b'", "b"),
+        ("{word: no}", "'a' if word == 'no' else 'b'", "a"),
+        ("{word: no}", "word or 'a'", "no"),
+    ] {
+        let resources = rendered(&folder, &description(vars, expression), "");
+        assert_eq!(resources[0]["config"]["description"], expected);
+    }
+}
+
+#[test]
+fn a_files_format_holds_for_each_of_its_documents() {
+    let site = description("{word: hello}", "word").replace("resources:", "---\nresources:");
+    assert_eq!(rendered(&Folder::new(), &site, "")[0]["config"]["description"], "hello");
+}
+
+#[test]
+fn what_render_shows_for_a_live_value_is_never_written() {
+    let (folder, simulator) = Folder::with_simulator("bigip");
+    let resource = json!({"uri": pool("a"), "config": {"description": "(known after apply)"}});
+    folder.wanting([resource.clone()]).run("apply . --yes").exits(2).says("rendered from");
+    assert!(!has(&simulator, &resource));
+}

@@ -10,6 +10,7 @@ mod drift;
 mod editors;
 mod examples;
 mod fleets;
+mod guards;
 mod guide;
 mod hiding;
 mod leaks;

@@ -56,8 +56,42 @@ fn two_targets_that_are_units_of_one_pair_do_not_both_push() {
         target
     };
     folder.file("targets.json", json!({"targets": {"a": unit(0), "b": unit(1)}}).to_string());
-    folder.wanting([json!({"target": "*", "uri": pool("web")})]).run("apply . --yes").exits(2);
-    assert!(pool_writes(&first) + pool_writes(first.peer().unwrap()) <= 1);
+    folder.wanting([json!({"target": "*", "uri": pool("web")})]);
+    folder.run("apply . --yes --keep-going").exits(2).says("units of one pair");
+    assert_eq!(pool_writes(&first) + pool_writes(first.peer().unwrap()), 0);
+}
+
+#[test]
+fn a_units_own_setting_is_written_beside_the_pairs_changes() {
+    let (folder, first) = pair();
+    let mut unit = first.target().clone();
+    unit["url"] = unit["url"][1].clone();
+    folder.file("unit.json", json!({"targets": {"unit": unit}}).to_string());
+    let name = json!({"hostname": "lb2.example.com"});
+    folder.wanting([
+        json!({"target": "lab", "uri": pool("web")}),
+        json!({"target": "unit", "uri": "/mgmt/tm/sys/global-settings", "config": name}),
+    ]);
+    folder.run("apply . --yes").exits(0);
+    folder.run("plan . --exit-code").exits(0);
+}
+
+#[test]
+fn a_save_that_failed_on_the_peer_is_finished_by_the_next_run() {
+    let (folder, first) = pair();
+    first.peer().unwrap().set_fault("save-fails=1").unwrap();
+    folder.run("apply . --yes").exits(2).says("not saved on");
+    folder.run("plan . --exit-code").exits(1).says("did not save");
+    folder.run("apply . --yes").exits(0);
+    folder.run("plan . --exit-code").exits(0);
+}
+
+#[test]
+fn a_mistyped_group_is_found_before_any_write() {
+    let (folder, first) = pair();
+    folder.set(json!({"device_group": "failover-gruop"}));
+    folder.run("apply . --yes").exits(2).says("did you mean `failover-group`");
+    assert_eq!(pool_writes(&first), 0);
 }
 
 #[test]

@@ -76,3 +76,19 @@ fn a_whole_container_does_not_drop_an_entry_that_is_only_protected() {
     folder.wanting([holding(&[10, 20]), protected.clone()]).run("apply . --yes").exits(0);
     assert!(has(&simulator, &protected));
 }
+
+#[test]
+fn data_is_not_deleted_for_a_value_that_may_turn_out_the_same() {
+    let (folder, _simulator) = Folder::with_simulator("azure");
+    let mut account = in_group("shop", "Microsoft.Storage/storageAccounts/data", json!({}));
+    account["config"]["kind"] = "StorageV2".into();
+    account["config"]["sku"] = json!({"name": "Standard_LRS"});
+    folder.make([group("shop"), account.clone()]);
+    let mut other = group("other");
+    other["id"] = "other".into();
+    account["config"]["location"] = "${{ live.other.location }}".into();
+    folder.site(json!({"format": 2, "resources": [other, replacing(account)]}));
+    folder.run("apply . --yes").exits(2).says("may turn out the same");
+    folder.run("apply . --yes --only other").exits(0);
+    folder.run("plan . --exit-code").exits(0);
+}

@@ -175,3 +175,47 @@ fn an_undo_names_the_group_that_its_target_stood_for() {
     folder.set(json!({"resource_group": "prod"})).run("apply targets.json undo.txt --yes").exits(0);
     assert_eq!(["dev", "prod"].map(|it| has(&simulator, &widget(it, "one"))), [false, true]);
 }
+
+#[test]
+fn a_slip_is_no_password_by_way_of_a_variable_but_the_environment_may_give_any() {
+    let (folder, _simulator) = Folder::with_simulator("bigip");
+    let with_value = |value: &str| {
+        let resources = [monitor(json!({"password": "${{ word }}"}))];
+        folder.site(json!({"format": 2, "vars": {"word": value}, "resources": resources}))
+    };
+    with_value("${PW}").run("validate .").exits(2).says("looks like a variable");
+    with_token(with_value("${env:API_TOKEN}"), "${PW}", "validate .").exits(0);
+
+    let (folder, _simulator) = Folder::with_simulator("f5os");
+    for slip in ["${PW}", "${env:API_TOKEN}"] {
+        let options = json!({"import_url": "https://a.example/b", "import_password": slip});
+        folder
+            .wanting([json!({"uri": "/data/f5-tenant-images:images/image=b", "options": options})]);
+        with_token(&folder, "", "validate .").exits(2);
+    }
+}
+
+#[test]
+fn the_old_secret_is_hidden_where_a_live_value_has_copied_it() {
+    let (folder, _simulator) = Folder::with_simulator("bigip");
+    let first = json!({"id": "first", "uri": MONITOR, "config": {"send": "GET /${env:API_TOKEN}"}});
+    let copy =
+        json!({"uri": MONITOR.to_owned() + "2", "config": {"send": "${{ live.first.send }}"}});
+    folder.site(json!({"format": 2, "resources": [first, copy]}));
+    with_token(&folder, OLD, "apply . --yes").exits(0);
+    assert_hidden(&with_token(&folder, NEW, "plan . --out saved.txt").exits(0));
+    assert_hidden(&with_token(&folder, NEW, "apply . --yes --undo undo.txt").exits(0));
+    assert!(!(folder.read("saved.txt") + &folder.read("undo.txt")).contains("made-up"));
+}
+
+#[test]
+fn no_mistake_quotes_an_item_or_an_argument_that_may_be_a_secret() {
+    let (folder, _simulator) = Folder::with_simulator("bigip");
+    let mut looped = monitor(json!({"password": "${{ item }}", "send": "${{ nothing }}"}));
+    looped["for_each"] = json!([OLD]);
+    assert_hidden(&folder.site(json!({"format": 2, "resources": [looped]})).run("plan .").exits(2));
+    assert_hidden(&folder.run(&format!("plan . --var password:{OLD}")).exits(2));
+    let resources = [monitor(json!({"send": "${{ passwords[0] }}"}))];
+    folder.site(json!({"format": 2, "vars": {"passwords": [OLD]}, "resources": resources}));
+    assert_hidden(&folder.run("render .").exits(0));
+}

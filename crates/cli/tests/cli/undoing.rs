@@ -131,3 +131,19 @@ fn it_does_not_delete_what_someone_has_set_back_to_a_default() {
     undo(&folder).exits(2).says("/slowRampTime has changed");
     assert!(has(&simulator, &web(json!({}))));
 }
+
+#[test]
+fn a_file_that_was_not_narrowed_spares_a_member_that_others_have_added() {
+    let (folder, simulator) = Folder::with_simulator("bigip");
+    folder.make([web(json!({"description": "mine"}))]);
+    let undoes = json!({
+        "action": "create",
+        "url": simulator.target()["url"],
+        "wanted": {"config": {"description": "mine"}},
+    });
+    folder.wanting([json!({"uri": pool("web"), "state": "absent", "undoes": undoes})]);
+    folder.run("plan . --exit-code").exits(1);
+    by_hand(&simulator, "POST", &(pool("web") + "/members"), json!({"name": "192.0.2.7:80"}));
+    folder.run("apply . --yes").exits(2).says("has been put in it");
+    assert_eq!(members(&simulator).len(), 1);
+}

@@ -32,6 +32,10 @@ impl Walk<'_> {
             return self.change(want, have, at);
         }
         let live = have.map_or_else(|| Nodes::new(want.doc(), []), |have| elements(have, facts));
+        if want.is_substituted() && want.spells("") && !want.is_container() && !live.is_empty() {
+            let message = "a variable leaves this list empty; set it, or write [] to empty it";
+            return Err(self.fail(message.into(), at));
+        }
         self.elements(&elements(want, facts), &live, true, at)
     }
 

@@ -36,7 +36,7 @@ use crate::custom::Side;
 use crate::doc::{Node, Shape};
 use crate::finding::Finding;
 use crate::resource::{Sending, UncheckedSecret};
-use crate::rules::fact::{Secret, Unmentioned};
+use crate::rules::fact::{ReadOnly, Secret, Unmentioned};
 use crate::rules::{Facts, Place, Topic};
 use crate::scalar::Scalars;
 use crate::shapes::Hint;
@@ -221,6 +221,15 @@ impl<'a> Walk<'a> {
                 return Ok(true);
             }
             Some(Uncompared::Null) => (Outcome::Live, "null", None),
+            Some(Uncompared::ReadOnly)
+                if facts.read_only == ReadOnly::Checked
+                    && facts.secret == Secret::No
+                    && !want.is_container()
+                    && have.is_some_and(|it| !want.is_identical(it)) =>
+            {
+                self.contradiction(want, have, at);
+                return Ok(true);
+            }
             Some(Uncompared::ReadOnly) => (Outcome::Omit, "read-only", facts.why(Topic::ReadOnly)),
             Some(Uncompared::WriteOnly) => {
                 (Outcome::AsWritten, "write-only", facts.why(Topic::WriteOnly))

@@ -74,6 +74,17 @@ impl Walk<'_> {
         Ok(is_written)
     }
 
+    /// A read-only value that is wanted otherwise than it is.
+    #[cold]
+    pub(super) fn contradiction(&mut self, want: Node<'_>, have: Option<Node<'_>>, at: &At<'_>) {
+        self.mark_want(want, Outcome::Omit);
+        if self.mode == Mode::Report {
+            let values = (Some(want.to_value()), have.map(Node::to_value));
+            let why = at.facts().why(Topic::ReadOnly).map(|why| &**why);
+            self.record(at, Verdict::NotUpdatable, values, "value", why);
+        }
+    }
+
     /// A value that is spelled differently but means the same.
     #[inline]
     pub(super) fn same(

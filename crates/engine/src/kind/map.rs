@@ -160,6 +160,11 @@ impl Field {
         let (converted, expected) = match (value_type, node.shape()) {
             // Its type is checked once it is known.
             _ if text == Some(trueup_doc::PENDING) => return Some(node.to_value()),
+            (Type::List, _) if text == Some("") && node.is_substituted() => {
+                let problem = node.problem(format!("a variable leaves `{}` empty", self.name));
+                form.report(problem.help("set it, or write [] to empty the list"));
+                return None;
+            }
             // As in Ansible, empty text is an empty list, and a lone value is a list of one.
             (Type::List, _) if text == Some("") => return Some(json!([])),
             (Type::List, _) | (Type::Any, Shape::List) => {

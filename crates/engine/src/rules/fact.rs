@@ -73,6 +73,8 @@ pub(crate) enum ReadOnly {
     Yes,
     /// Only an object is; a scalar of the same name is configuration.
     Objects,
+    /// It says what the resource is, so a wanted value that differs was meant for another.
+    Checked,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]

@@ -78,7 +78,7 @@ impl Facts {
             }
         }
         facts.is_plain = !facts.is_ignored
-            && facts.read_only != ReadOnly::Yes
+            && matches!(facts.read_only, ReadOnly::No | ReadOnly::Objects)
             && facts.secret == Secret::No
             && facts.unmentioned != Some(Unmentioned::Forbid);
         facts
@@ -149,7 +149,7 @@ impl Facts {
     pub(crate) fn is_read_only(&self, value: Node<'_>) -> bool {
         match self.read_only {
             ReadOnly::No => false,
-            ReadOnly::Yes => true,
+            ReadOnly::Yes | ReadOnly::Checked => true,
             ReadOnly::Objects => value.shape() == Shape::Object,
         }
     }

@@ -67,16 +67,19 @@ pub static FACTS: [FactKey; 21] = [
     },
     FactKey {
         key: "read_only",
-        values: "`true`, `false`, `objects`",
-        help: "Never compared or sent. `objects`: only when the value is an object.",
-        schema: "{anyOf: [{is: flag}, {enum: [objects]}]}",
+        values: "`true`, `false`, `objects`, `checked`",
+        help: "Never compared or sent. `objects`: only when the value is an object. `checked`: \
+               a wanted value that differs from the live one is not updatable.",
+        schema: "{anyOf: [{is: flag}, {enum: [objects, checked]}]}",
         is_for_lists: false,
         reader: |node, what, form| {
-            Some(Fact::ReadOnly(form.choice(
-                node,
-                what,
-                &[("true", ReadOnly::Yes), ("false", ReadOnly::No), ("objects", ReadOnly::Objects)],
-            )?))
+            let words = [
+                ("true", ReadOnly::Yes),
+                ("false", ReadOnly::No),
+                ("objects", ReadOnly::Objects),
+                ("checked", ReadOnly::Checked),
+            ];
+            Some(Fact::ReadOnly(form.choice(node, what, &words)?))
         },
     },
     FactKey {

@@ -89,9 +89,21 @@ impl Hint {
         match (self, scalar.shape()) {
             (Self::Declared, Shape::Text | Shape::Number) => !scalar.text().is_empty(),
             (Self::Named, Shape::Text | Shape::Number) => may_be_a_credential(scalar.text()),
+            (_, Shape::Text | Shape::Number) => follows_secret_option(scalar),
             _ => false,
         }
     }
+}
+
+/// Whether it is the argument in a command such as `[login, --password, VALUE]`.
+fn follows_secret_option(scalar: Node<'_>) -> bool {
+    let Some(before) = scalar.index().checked_sub(1) else { return false };
+    let (option, text) = (Node::new(scalar.doc(), before).text(), scalar.text());
+    option.starts_with('-')
+        && !option.contains([' ', '='])
+        && is_secret_name(option)
+        && !text.starts_with(['-', '$'])
+        && may_be_a_credential(text)
 }
 
 /// The text with each credential in it hidden, if it has any. They are added to `secrets`.
@@ -149,6 +161,7 @@ mod tests {
         let with = |secret: &str| {
             json!({
                 "authKey": secret,
+                "command": ["login", "--user", "me", "--password", secret, "--token", "--verbose"],
                 "env": [{"name": "DB_PASSWORD", "value": secret}, {"name": "DB_HOST", "value": "db"}],
                 "parameter": {"type": "securestring", "value": {"inner": secret}},
                 "variable": {"isEncrypted": true, "value": secret},

@@ -42,6 +42,10 @@ const SHORTEST_CIPHERTEXT: usize = 8;
 const SCHEMES: [&str; 7] = ["Basic", "Bearer", "Token", "ApiKey", "Splunk", "Negotiate", "NTLM"];
 /// In a URL's query, these are credentials too.
 const QUERY_NAMES: [&str; 4] = ["sig", "signature", "code", "key"];
+/// How the name of a cookie ends that is as good as a login.
+const SESSION_ENDINGS: [&str; 4] = ["session", "sessionid", "session_id", "sessid"];
+/// A script sets a variable to something shorter as a flag or a count.
+const SHORTEST_UNQUOTED: usize = 4;
 /// What follows each of these in a URL is all that it takes to post there.
 const WEBHOOKS: [&str; 3] =
     ["hooks.slack.com/services/", "webhook.office.com/webhookb2/", "discord.com/api/webhooks/"];
@@ -117,7 +121,7 @@ fn found_at(text: &str, at: usize, word: &str) -> Option<Range<usize>> {
         let span = value(text, after + text[after..].strip_prefix(' ').map(|_| 1)?, None)?;
         return looks_random(&text[span.clone()]).then_some(span);
     }
-    if let Some(span) = argument(text, at, word) {
+    if let Some(span) = argument(text, at, word).or_else(|| session_cookie(text, at, word)) {
         return Some(span);
     }
     let is_in_query = text[..at].ends_with(['?', '&']) || text[..at].ends_with("&amp;");
@@ -129,13 +133,31 @@ fn found_at(text: &str, at: usize, word: &str) -> Option<Range<usize>> {
     (is_query_name || is_secret_name(word)).then(|| assigned(text, at, after))?
 }
 
-/// What follows a word as on a command line: `--password b`, `-u a:b`, or `PASSWORD b`.
+/// The value in `JSESSIONID=b` and the like.
+fn session_cookie(text: &str, at: usize, word: &str) -> Option<Range<usize>> {
+    let after = at + word.len();
+    text[after..].strip_prefix('=')?;
+    let name = word.to_ascii_lowercase();
+    let is_session = SESSION_ENDINGS.iter().any(|ending| name.ends_with(ending));
+    value(text, after + 1, None).filter(|span| is_session && looks_random(&text[span.clone()]))
+}
+
+/// What follows a word as on a command line: `--password b`, `-u a:b`, `PASSWORD b`, or Tcl's
+/// `set password b`.
 fn argument(text: &str, at: usize, word: &str) -> Option<Range<usize>> {
     let start = at + word.len() + 1;
+    if text.as_bytes().get(start - 1) != Some(&b' ') {
+        return None;
+    }
+    if text[..at].ends_with("set ") || text[..at].ends_with("set static::") {
+        let span = is_secret_name(word).then(|| value(text, start, None))??;
+        // Prose goes on, where a command ends.
+        let rest = text[span.end..].trim_start_matches([' ', '\t']);
+        let is_command = rest.is_empty() || rest.starts_with(['\r', '\n', ';', '}']);
+        return (is_command && span.len() >= SHORTEST_UNQUOTED).then_some(span);
+    }
     let is_option = word.starts_with('-');
-    if text.as_bytes().get(start - 1) != Some(&b' ')
-        || !is_option && word.bytes().any(|it| it.is_ascii_lowercase())
-    {
+    if !is_option && word.bytes().any(|it| it.is_ascii_lowercase()) {
         return None;
     }
     if matches!(word, "-u" | "--user") {
@@ -287,6 +309,8 @@ mod tests {
             ("-AdminPassword § -Name a", "abc"),
             ("curl -u a:§ https://a.example", "Made-up-7"),
             ("USER a PASSWORD §", "Made-up-7"),
+            ("when RULE_INIT {\n set static::password §\n}", "hunter"),
+            (r"GET /\r\nCookie: lang=en; JSESSIONID=§\r\n", "0A1B2C3D4E"),
             ("stored as §", "$M$ab$cd+ef=="),
         ] {
             assert_eq!(marked(&shape.replace('§', secret)), shape);
@@ -300,6 +324,7 @@ mod tests {
             r#"if { [HTTP::header exists Authorization] } { set password [HTTP::password] }"#,
             r#"HTTP::respond 401 WWW-Authenticate "Basic realm=shop""#,
             "docker run -u 1000:1000 --password -v; THE PASSWORD EXPIRES MONTHLY",
+            "set has_token 1; set token $other; please set password rules first; session=none",
             "Basic monitoring of the password page. Token: expired.",
             "-----BEGIN CERTIFICATE-----\nbm90IGEga2V5\n-----END CERTIFICATE-----",
             "https://user@a.example:8443/b?zipcode=12345 exit code=1",

@@ -15,7 +15,7 @@ use super::module::Module;
 pub(crate) use super::render::Renderer;
 use super::render::{Rendered, Role, Setting, too_early};
 use super::substitute::Variables;
-use super::template;
+use super::{slips, template};
 use crate::vendor::Vendor;
 
 pub(crate) const MOST_ENTRIES: usize = 1_000_000;
@@ -175,14 +175,15 @@ impl<'u> Unfolder<'u> {
         }
         let pairs =
             list.members().map(|(key, value)| json!({"key": key, "value": value.to_value()}));
-        let known = form.count();
+        let (known, may_be_secret) = (form.count(), gives_item_to_a_secret(entry));
         for (index, item) in list.elements().map(Node::to_value).chain(pairs).enumerate() {
             // The same mistake would be reported for every item.
             if form.count() > known || self.made > MOST_ENTRIES {
                 break;
             }
             let mut frame = Frame { repeats, ..frame.clone() };
-            frame.within(&format!("for item {index}{}", label(&item)));
+            let label = if may_be_secret { String::new() } else { label(&item) };
+            frame.within(&format!("for item {index}{label}"));
             frame.locals.push(("item".into(), Binding::Known(expression::from_json(&item))));
             frame.locals.push(("index".into(), Binding::Known(index.into())));
             self.item(entry, &frame, take, form);
@@ -392,6 +393,13 @@ impl Frame<'_> {
             None => context.into(),
         });
     }
+}
+
+fn gives_item_to_a_secret(entry: Node<'_>) -> bool {
+    entry.objects().flat_map(Node::members).any(|(name, value)| {
+        let text = value.text();
+        slips::names_a_secret(name) && text.contains("item") && !text.contains("item.")
+    })
 }
 
 /// What a person would know an item by.

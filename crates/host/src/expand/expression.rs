@@ -10,6 +10,7 @@ use trueup_doc::form::suggest;
 use trueup_doc::{PENDING, Problem};
 use trueup_engine::inspect::shapes;
 
+use super::functions::is_false_word;
 use super::live::LiveBody;
 use super::render::Rendered;
 
@@ -32,6 +33,8 @@ pub(super) struct Code {
     reads_secret_member: bool,
     /// Whether it is just a variable, or a member of one.
     is_a_name: bool,
+    /// The names whose truth it tests, as in `a if item.on else b`.
+    conditions: Vec<String>,
 }
 
 /// `$${{` is the literal text.
@@ -185,6 +188,10 @@ impl Code {
             expression,
             reads_secret_member,
             is_a_name: paths.contains(source),
+            conditions: conditions(source)
+                .filter(|it| paths.contains(*it))
+                .map(Into::into)
+                .collect(),
         })
     }
 
@@ -199,6 +206,7 @@ impl Code {
         let names =
             Value::from_object(Names { scope: Arc::clone(scope), probe: Arc::clone(probe) });
         let missing_before = probe.seen().missing.take();
+        self.refuse_false_words(scope)?;
         let value = self.expression.eval(names.clone()).and_then(|it| to_json(&it, &mut 0, 0));
         let missing = probe.seen().missing.clone();
         if let Some(hole) = missing {
@@ -228,13 +236,23 @@ impl Code {
         })
     }
 
+    /// YAML's `no` is text here, and to Jinja any text is true.
+    fn refuse_false_words(&self, scope: &Scope) -> Result<(), Problem> {
+        for path in &self.conditions {
+            if let Some(word) = known_value(path, scope).filter(is_false_word) {
+                let message = format!("`{path}` is the text `{word}`, which would count as true");
+                return Err(Problem::new(message).help("make it `false`, or test it with `| bool`"));
+            }
+        }
+        Ok(())
+    }
+
     /// Most expressions only name a value, as in `item.port`, and need not be run.
     fn looked_up(&self, scope: &Scope) -> Option<serde_json::Value> {
-        let mut names =
-            self.source.split('.').filter(|_| self.is_a_name && !self.reads_secret_member);
-        let Binding::Known(start) = scope.find(names.next()?)? else { return None };
-        let value = names.try_fold(start.clone(), |holder, name| holder.get_attr(name).ok())?;
-        to_json(&value, &mut 0, 0).ok()
+        if !self.is_a_name || self.reads_secret_member {
+            return None;
+        }
+        to_json(&known_value(&self.source, scope)?, &mut 0, 0).ok()
     }
 
     fn names_a_secret(&self) -> bool {
@@ -281,6 +299,29 @@ impl Code {
         let problem = Problem::new(format!("`{}` {what}, which cannot stand in text", self.source));
         Err(problem.help("make it the whole value, or use `join`, `tojson` or `default`"))
     }
+}
+
+/// The value that a name such as `item.port` has, if it is known and no secret.
+fn known_value(path: &str, scope: &Scope) -> Option<Value> {
+    let mut names = path.split('.');
+    let Binding::Known(start) = scope.find(names.next()?)? else { return None };
+    names.try_fold(start.clone(), |holder, name| holder.get_attr(name).ok())
+}
+
+/// The words that stand alone as a condition. `a or b` by itself chooses a value, and is none.
+fn conditions(source: &str) -> impl Iterator<Item = &str> {
+    let mut words = vec![""];
+    words.extend(source.split([' ', '\n', '(', ')']).filter(|word| !word.is_empty()));
+    words.push("");
+    let has_if = words.contains(&"if");
+    (1..words.len() - 1).filter_map(move |at| {
+        let is_tested = match (words[at - 1], words[at + 1]) {
+            ("if" | "not" | "and", "" | "else" | "and" | "or") | ("" | "or", "and") => true,
+            ("or", "" | "else" | "or") => has_if,
+            _ => false,
+        };
+        is_tested.then_some(words[at])
+    })
 }
 
 fn cause(error: &minijinja::Error) -> String {

@@ -3,9 +3,10 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use minijinja::value::Rest;
-use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
+use minijinja::value::{Kwargs, Rest, StringInput, ValueOrKwargs, from_args};
+use minijinja::{Environment, Error, ErrorKind, State, UndefinedBehavior, Value, filters};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use trueup_doc::form::truth;
 use trueup_sdk::hashes;
 
 /// The steps that one expression may take.
@@ -13,6 +14,7 @@ const FUEL: u64 = 1_000_000;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 type Result<T> = std::result::Result<T, Error>;
+type Arguments = Rest<ValueOrKwargs>;
 
 pub(super) fn environment() -> Environment<'static> {
     let mut jinja = Environment::new();
@@ -29,6 +31,14 @@ pub(super) fn environment() -> Environment<'static> {
     jinja.add_filter("prefix", |text: &str| Ok(Network::parse(text)?.prefix));
     jinja.add_filter("netmask", |text: &str| Network::parse(text).map(|it| it.spell(it.mask())));
     jinja.add_filter("network", |text: &str| subnet(text, Network::parse(text)?.prefix, 0));
+    jinja.add_filter("bool", boolean);
+    jinja.add_filter("selectattr", |state: &mut State, list: Value, arguments: Arguments| {
+        by_attribute(state, list, arguments, true)
+    });
+    jinja.add_filter("rejectattr", |state: &mut State, list: Value, arguments: Arguments| {
+        by_attribute(state, list, arguments, false)
+    });
+    jinja.add_filter("join", join);
     jinja.add_filter("product", product);
     jinja.add_filter("combine", combine);
     jinja.add_filter("b64encode", |text: &str| BASE64_STANDARD.encode(text));
@@ -38,6 +48,71 @@ pub(super) fn environment() -> Environment<'static> {
 
 fn invalid(why: String) -> Error {
     Error::new(ErrorKind::InvalidOperation, why)
+}
+
+pub(super) fn is_false_word(value: &Value) -> bool {
+    value.as_str().and_then(truth) == Some(false)
+}
+
+/// As in Ansible, text is judged by what it says.
+fn boolean(value: &Value) -> Result<bool> {
+    match value.as_str() {
+        _ if value.is_undefined() => Err(ErrorKind::UndefinedError.into()),
+        None => Ok(value.is_true()),
+        Some(digit @ ("0" | "1")) => Ok(digit == "1"),
+        Some(word) => truth(word).ok_or_else(|| invalid("`bool` takes true or false".into())),
+    }
+}
+
+/// MiniJinja's own filters take a missing attribute for false, so a typo would empty the list.
+fn by_attribute(
+    state: &mut State,
+    list: Value,
+    arguments: Arguments,
+    selects: bool,
+) -> Result<Vec<Value>> {
+    let arguments = arguments.into_values();
+    let (path, test, rest): (String, Option<String>, Arguments) = from_args(&arguments)?;
+    let tests_presence = test.as_ref().is_some_and(|it| it.ends_with("defined"));
+    for element in list.try_iter()?.filter(|_| !tests_presence) {
+        let value = attribute(element, &path)?;
+        if test.is_none() && is_false_word(&value) {
+            return Err(invalid(format!("a `{path}` is the text `{value}`; make it `false`")));
+        }
+    }
+    let filter = if selects { filters::selectattr } else { filters::rejectattr };
+    filter(state, list, path.into(), test.map(Into::into), rest)
+}
+
+fn attribute(element: Value, path: &str) -> Result<Value> {
+    let step = |holder: Value, name: &str| match name.parse() {
+        Ok(index) => holder.get_item_by_index(index),
+        Err(_) => holder.get_attr(name),
+    };
+    let found = path.split('.').try_fold(element, step).ok().filter(|it| !it.is_undefined());
+    found.ok_or_else(|| {
+        invalid(format!(
+            "an element has no `{path}`; if it is optional, test it for 'defined' first"
+        ))
+    })
+}
+
+/// MiniJinja's own would make empty text of what is undefined.
+fn join(
+    state: &mut State,
+    list: &Value,
+    joiner: Option<StringInput<'_>>,
+    path: Option<&str>,
+    keywords: Kwargs,
+) -> Result<Value> {
+    let path = path.or(keywords.get("attribute")?);
+    for element in list.try_iter()? {
+        if element.is_undefined() {
+            return Err(ErrorKind::UndefinedError.into());
+        }
+        path.map(|path| attribute(element, path)).transpose()?;
+    }
+    filters::join(state, list, joiner, path, keywords.clone())
 }
 
 /// An address with a prefix length, which for a lone address covers all of it.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use trueup_doc::document::Builder;
 use trueup_doc::form::{self, Form, Fragment, named_members, one_or_many};
 use trueup_doc::{Doc, Node, Problem, Shape};
 
@@ -58,7 +59,7 @@ pub(crate) fn load(
     }
     let mut parts = Vec::new();
     for (file, docs) in files.iter().zip(docs.into_iter().flatten()) {
-        for doc in docs {
+        for doc in with_format_of_first(docs) {
             let root = doc.root();
             let other = if root.get(SAVED_PLAN_MARKER).is_some() {
                 root.problem("this is a saved plan, not a manifest")
@@ -82,6 +83,28 @@ pub(crate) fn load(
     }
     parts.retain(|part| part.has_known_keys(form));
     Some(parts)
+}
+
+/// A file that starts with `format: 2` has that format in each document that names no other.
+fn with_format_of_first(mut docs: Vec<Doc>) -> Vec<Doc> {
+    if !docs.first().is_some_and(|first| has_expressions(first.root())) {
+        return docs;
+    }
+    for doc in &mut docs {
+        let root = doc.root();
+        if root.shape() == Shape::Object && root.get("format").is_none() {
+            let mut builder = Builder::new(root, None);
+            let index = builder.open(Shape::Object, root);
+            builder.scalar(Shape::Text, "format", root);
+            builder.scalar(Shape::Number, "2", root);
+            for part in root.raw_members().flat_map(<[Node<'_>; 2]>::from) {
+                builder.copy(part, &mut |_, _| false);
+            }
+            builder.close(index);
+            *doc = builder.finish();
+        }
+    }
+    docs
 }
 
 /// The same for a manifest that a program made.

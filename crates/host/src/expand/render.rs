@@ -259,16 +259,12 @@ impl Rendered {
         if slips::first_missing(node.text()).is_some() {
             return Binding::Missing(node.text().to_owned());
         }
-        let value = expression::from_json(&node.to_value());
-        let is_named_so = slips::is_secret_variable(name, node.text());
-        if is_named_so {
-            substitutions.secrets.borrow_mut().push(node.text().to_owned());
-        }
-        // The secrets in a list or a mapping are hidden by their value alone.
-        if is_named_so || self.is_secret && !node.is_container() {
-            Binding::Secret(value)
-        } else {
-            Binding::Known(value)
+        match Binding::of(name, &node.to_value(), substitutions) {
+            // The secrets in a list or a mapping are hidden by their value alone.
+            Binding::Known(value) if self.is_secret && !node.is_container() => {
+                Binding::Secret(value)
+            }
+            binding => binding,
         }
     }
 

@@ -51,7 +51,7 @@ pub(crate) fn check(
     };
     source.visit(&mut |node| {
         let text = node.text();
-        if node.is_substituted() {
+        if node.is_substituted() && !is_passed_on_slip(text) {
             if text.trim().is_empty() && is_secret(text) {
                 let problem = node.problem("a variable leaves this secret empty");
                 form.report(problem.help("set the variable, or write \"\" to clear the secret"));
@@ -70,10 +70,18 @@ pub(crate) fn check(
             let problem =
                 node.problem("this secret looks like a variable, but is not written as one");
             form.report(problem.help(
-                "write `${env:NAME}`; a password that really looks like this can come from one too",
+                "write `${env:NAME}`; a password that really looks like this can come from the environment too",
             ));
         }
     });
+}
+
+/// Whether a value is another tool's placeholder that a manifest's own variable has passed on.
+fn is_passed_on_slip(text: &str) -> bool {
+    is_foreign_placeholder(text)
+        && text.starts_with(['$', '{'])
+        && text.ends_with(['}', ')'])
+        && !std::env::vars_os().any(|(_, value)| value == text)
 }
 
 /// What stands for a variable that is not set, where a run can do without it.
@@ -149,7 +157,7 @@ fn has_foreign_setting(text: &str) -> bool {
         })
 }
 
-fn is_foreign_placeholder(text: &str) -> bool {
+pub(crate) fn is_foreign_placeholder(text: &str) -> bool {
     let text = text.trim();
     if !text.starts_with(['$', '{', '%', '#']) || text.starts_with(KEEP_MARKER) {
         return false;

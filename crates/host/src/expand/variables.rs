@@ -14,6 +14,7 @@ use super::expression::{self, Binding, Scope};
 use super::parts::{self, Definition, Part, definitions};
 use super::render::{Rendered, Renderer, Role, Setting};
 use super::slips;
+use super::substitute::Substitutions;
 
 /// Names that expressions already have.
 const RESERVED: [&str; 4] = ["item", "index", "live", "target"];
@@ -66,7 +67,9 @@ impl<'p> Declared<'p> {
                     form.mapping(doc.root(), "a file of variables").map(Node::raw_members);
                 for (name, value) in members.into_iter().flatten() {
                     declared.check_for_slip(name, parts, form);
-                    declared.overrides.insert(name.text().to_owned(), value.to_value());
+                    let typed = declared.like_default(name.text(), &value.to_value());
+                    let typed = form.take(typed.map_err(|problem| value.place(problem)));
+                    declared.overrides.extend(typed.map(|it| (name.text().to_owned(), it)));
                 }
             }
         }
@@ -81,6 +84,10 @@ impl<'p> Declared<'p> {
     /// A file may serve other manifests too, so only a near miss of a variable is a mistake.
     fn check_for_slip(&self, name: Node<'_>, parts: &[Part], form: &mut Form) {
         let mut known = self.definitions.iter().map(|it| it.name.text());
+        if name.text() == "vars" && !known.clone().any(|it| it == "vars") {
+            let problem = name.problem("a file of variables has no `vars` around them");
+            return form.report(problem.help("put each name at the top level"));
+        }
         let meant =
             known.find(|it| it.len() > 2 && strsim::damerau_levenshtein(it, name.text()) == 1);
         if let Some(meant) =
@@ -89,6 +96,27 @@ impl<'p> Declared<'p> {
             let problem = name.problem(format!("no manifest has a variable `{}`", name.text()));
             form.report(problem.help(format!("did you mean `{meant}`?")));
         }
+    }
+
+    /// A file's or a target's value, of the sort that the manifest gives that variable. Text
+    /// such as `no` would otherwise count as true, and `"15" * 2` be 1515.
+    fn like_default(&self, name: &str, value: &Value) -> Result<Value, Problem> {
+        let default = self.definitions.iter().find(|it| it.name.text() == name).map(|it| it.value);
+        let is_known = |text: &&str| slips::first_missing(text).is_none();
+        let (Some(default), Some(text)) = (default, value.as_str().filter(is_known)) else {
+            return Ok(value.clone());
+        };
+        let typed = match default.shape() {
+            Shape::Boolean => form::truth(text.trim()).map(Value::from),
+            Shape::Number => text.trim().parse().ok().map(Value::Number),
+            Shape::List | Shape::Object => None,
+            Shape::Text | Shape::Null => Some(value.clone()),
+        };
+        typed.ok_or_else(|| {
+            let message = format!("the variable `{name}` must be {}", form::describe(default));
+            Problem::new(message)
+                .help(format!("give it one like that at {}", default.problem("").place()))
+        })
     }
 
     /// What was typed, as a value of the sort that the manifest gives that variable.
@@ -140,10 +168,11 @@ impl<'p> Declared<'p> {
                 given.names.insert(name.clone(), Binding::Missing(hole.to_owned()));
                 continue;
             }
-            let secret = value.as_str().filter(|text| slips::is_secret_variable(name, text));
-            substitutions.secrets.borrow_mut().extend(secret.map(str::to_owned));
-            let bind = if secret.is_some() { Binding::Secret } else { Binding::Known };
-            given.names.insert(name.clone(), bind(expression::from_json(value)));
+            let binding = match self.like_default(name, value) {
+                Ok(value) => Binding::of(name, &value, substitutions),
+                Err(problem) => Binding::Broken(problem),
+            };
+            given.names.insert(name.clone(), binding);
         }
         if let Some((name, _)) = target {
             given.names.entry("target".into()).or_insert(Binding::Known(name.into()));
@@ -182,6 +211,24 @@ impl<'p> Declared<'p> {
             scope = with(scope, name.text(), binding);
         }
         scope
+    }
+}
+
+impl Binding {
+    /// A variable's value. It is a secret if its name says so, as `password` or `tokens` does.
+    pub(super) fn of(name: &str, value: &Value, substitutions: &Substitutions) -> Self {
+        let (name, texts): (_, Vec<_>) = match value {
+            Value::Array(elements) => (name.trim_end_matches('s'), elements.iter().collect()),
+            scalar => (name, vec![scalar]),
+        };
+        let texts = texts.into_iter().filter_map(|it| match it {
+            Value::Number(number) => Some(number.to_string()),
+            other => other.as_str().map(str::to_owned),
+        });
+        let secrets: Vec<_> = texts.filter(|text| slips::is_secret_variable(name, text)).collect();
+        let bind = if secrets.is_empty() { Self::Known } else { Self::Secret };
+        substitutions.secrets.borrow_mut().extend(secrets);
+        bind(expression::from_json(value))
     }
 }
 

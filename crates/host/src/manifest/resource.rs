@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use trueup_doc::form::{Form, Fragment};
 use trueup_doc::{Doc, Node, Problem};
 use trueup_engine::{HIDDEN, inspect};
-use trueup_sdk::{Address, Declared, Location};
+use trueup_sdk::{Address, Declared, Location, SettingType};
 
 use super::fields::{self, Checked, Doubt};
 use super::{Later, Spec};
@@ -145,7 +145,12 @@ impl Resource {
             // A resource whose rules fail is reported when it is compared.
             let secrets = inspect::wanted_secrets(&vendor.engine, &self.compared());
             let own_placeholder = self.location.own_placeholder.as_deref();
-            let secrets = secrets.unwrap_or_default();
+            let mut secrets = secrets.unwrap_or_default();
+            for option in &vendor.description().options {
+                let value = written.get("options").and_then(|options| options.get(&option.name));
+                let secret = value.filter(|_| option.value_type == SettingType::Secret);
+                secrets.extend(secret.map(|it| it.text().to_owned()));
+            }
             slips::check(written, &secrets, own_placeholder, form);
             self.lacks_secrets = slips::lacks_a_variable(written);
             self.has_hidden_secret = secrets.iter().any(|secret| secret == HIDDEN);

@@ -7,6 +7,7 @@ use trueup_doc::form::Form;
 use trueup_doc::{Glob, Node, Problem};
 
 use super::{Resource, TargetId};
+use crate::expand::slips;
 use crate::uri;
 use crate::vendor::Vendor;
 
@@ -74,6 +75,12 @@ impl Keep {
         if path.is_empty() {
             let problem = entry.problem("this entry of `keep` is empty");
             return Err(problem.help("write a resource's `uri`, or a pattern"));
+        }
+        let is_foreign = ["${", "{{", "[", "^", "|", "\\"].iter().any(|sign| path.contains(sign));
+        if is_foreign || slips::is_foreign_placeholder(path) {
+            let problem =
+                entry.problem("this `keep` cannot match: it is another tool's pattern or variable");
+            return Err(problem.help("only `*` is a wildcard, and a variable is `${env:NAME}`; percent-encode a name's own signs"));
         }
         let place = if path.starts_with('/') {
             Place::of_path(path, vendor)

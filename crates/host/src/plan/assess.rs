@@ -1,13 +1,13 @@
 //! One resource against what is live: the engine's findings, and the plugin's requests.
 
 use serde_json::Value;
-use trueup_doc::{Doc, Node};
+use trueup_doc::{Doc, Node, PENDING};
 use trueup_engine::inspect::{LEARNED, Lesson, Sending, UncheckedSecret, shapes};
 use trueup_engine::{self as engine, Body, Diff, Finding, HIDDEN, Verdict};
 use trueup_sdk::{self as sdk, Live, References};
 
 use super::describe::Described;
-use super::step::has_text;
+use super::step::{has_pending, has_text};
 use super::{
     Change, Equivalent, Findings, Intent, Lessons, Losses, NotCompared, Request, Step, Warning,
     brief, describe, watch,
@@ -78,10 +78,17 @@ impl Run<'_> {
         depth: Depth,
     ) -> Assessment {
         let (target, written) = (self.entries[entry].target, &self.entries[entry].resource);
-        match self.resolved(entry) {
+        let mut assessment = match self.resolved(entry) {
             Ok(resource) => assess(self.subject(target, &resource), reading, depth),
             Err(error) => assess(self.subject(target, written), &Err(error), depth),
+        };
+        if written.later.is_none() && assessment.step.is_pending() {
+            assessment.step.intent = Intent::Unknown(format!(
+                "it has the text {PENDING}, which only stands for a live value; \
+                 use the manifest that this was rendered from"
+            ));
         }
+        assessment
     }
 
     /// Reads entries again, and works out their writes.
@@ -129,6 +136,7 @@ fn compare(
             IfAbsent::Create => {}
             IfAbsent::Fail => return Err(NOT_EXISTING.into()),
             IfAbsent::Skip => {
+                assessment.step.findings.is_skipped = true;
                 assessment.step.findings.remarks.push("it does not exist, and is skipped".into());
                 return Ok(Intent::Keep);
             }
@@ -305,6 +313,7 @@ fn add_finding(subject: Subject<'_>, findings: &mut Findings, finding: Finding) 
     let Finding { path, verdict, mut have, mut want, reason, why, .. } = finding;
     match verdict {
         Verdict::NotUpdatable => {
+            findings.has_sure_fixed_difference |= !want.as_ref().is_some_and(has_pending);
             let why = why.map(|why| format!(". {why}")).unwrap_or_default();
             subject.secrets.hide_in_pair(&mut have, &mut want);
             let [have, want] = [have, want].map(|value| brief(value.as_ref()));

@@ -19,6 +19,10 @@ pub(crate) struct Findings {
     pub unnoted_secrets: Vec<String>,
     /// Whether that is the only reason for the write.
     pub is_only_to_be_sure: bool,
+    /// Whether it does not exist, and `if_absent` lets that pass.
+    pub is_skipped: bool,
+    /// Whether a value that cannot be updated differs from one that is known already.
+    pub has_sure_fixed_difference: bool,
     pub learned: Vec<Equivalent>,
     pub same: Vec<Equivalent>,
     pub requests: Vec<Request>,

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 use trueup_engine::HIDDEN;
 
-/// The path of an object in one of the lists of `now` that `then` did not have.
+/// The path of an element in one of the lists of `now` that `then` did not have. One with no
+/// settings of its own is often written as just its name, and so scalars count too.
 pub(crate) fn new_element(then: &Value, now: &Value) -> Option<String> {
     match now {
         Value::Object(members) => members
@@ -13,7 +14,7 @@ pub(crate) fn new_element(then: &Value, now: &Value) -> Option<String> {
             .find_map(|(name, now)| Some(format!("/{name}{}", new_element(&then[name], now)?))),
         Value::Array(elements) => {
             let known: HashSet<_> = elements_of(then).iter().map(label).collect();
-            let mut labels = elements.iter().filter(|it| it.is_object()).map(label);
+            let mut labels = elements.iter().map(label);
             labels.find(|label| !known.contains(label)).map(|label| format!("[{label}]"))
         }
         _ => None,
@@ -103,5 +104,6 @@ mod tests {
         assert_eq!(found(&less), (None, None));
         assert_eq!(found(&changed), (Some("/a[x]".into()), None));
         assert_eq!(found(&more), (Some("/a[z]".into()), Some("/a[z]".into())));
+        assert_eq!(new_element(&then, &json!({"a": ["x", "z"]})), Some("/a[z]".into()));
     }
 }

@@ -9,6 +9,7 @@ mod lessons;
 mod order;
 mod prune;
 mod replace;
+mod skipped;
 mod step;
 mod ties;
 mod undo_check;
@@ -18,6 +19,7 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::Value;
+use trueup_doc::PENDING;
 use trueup_sdk::{Notice, Resumption};
 
 pub(crate) use self::assess::{Assessment, Depth, Subject, assess};
@@ -73,6 +75,7 @@ impl Planned {
 pub(crate) fn plan(run: &mut Run<'_>) -> Planned {
     let mut steps = assess_all(run);
     undo_check::refuse_other_devices(run, &mut steps);
+    skipped::check(run, &mut steps);
     replace::split(run, &mut steps);
     prune::refuse_deleting_what_is_kept(run, &mut steps);
     let survey = prune::survey(run, &steps);
@@ -149,6 +152,15 @@ fn offer(run: &Run<'_>, entry: EntryId, reading: &Reading, step: &Step) {
         run.offer(entry, None, &[]);
     } else if let Some(have) = &reading.have {
         let changing: Vec<_> = step.findings.changes.iter().map(|it| &*it.path).collect();
+        // Those that copied a text still have it, with the secret that is being replaced.
+        let secrets = &run.manifest.secrets;
+        for Change { have, want, .. } in &step.findings.changes {
+            if let (Some(Value::String(old)), Some(new)) = (have, want)
+                && secrets.stands_for_one(new)
+            {
+                secrets.add_by_name(old);
+            }
+        }
         run.offer(entry, Some(have), &changing);
     }
 }
@@ -183,8 +195,10 @@ fn look_further(
 
 fn forbid_delete(step: &mut Step) {
     let removes_an_object = |change: &&Change| {
-        let was_an_object = change.have.as_ref().is_some_and(Value::is_object);
-        change.want.is_none() && was_an_object && change.path.ends_with(']')
+        // What takes the place of a pending value may hold none of what is there.
+        let may_go = change.want.as_ref().is_none_or(|want| want == PENDING);
+        let is_element = |have: &Value| have.is_object() && change.path.ends_with(']');
+        may_go && change.have.as_ref().is_some_and(|it| is_element(it) || holds_elements(it))
     };
     let deleted = match step.intent {
         Intent::Delete => Some("it"),
@@ -194,6 +208,15 @@ fn forbid_delete(step: &mut Step) {
     if let Some(deleted) = deleted {
         step.intent =
             Intent::Unknown(format!("{deleted} would be deleted, which --no-delete forbids"));
+    }
+}
+
+/// Whether a value is or holds a list of objects.
+fn holds_elements(value: &Value) -> bool {
+    match value {
+        Value::Array(elements) => elements.iter().any(Value::is_object),
+        Value::Object(members) => members.values().any(holds_elements),
+        _ => false,
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use trueup_doc::{Node, Shape};
 use trueup_engine::inspect;
-use trueup_sdk::Live;
+use trueup_sdk::{Live, Notice};
 
 use super::{Assessment, Depth, Intent, Step, Steps, Warning, assess};
 use crate::connect::{Reading, Run};
@@ -34,12 +34,23 @@ pub(super) fn split(run: &mut Run<'_>, steps: &mut Steps) {
             steps[entry].intent = Intent::Unknown(format!("{why}, and {obstacle}"));
             continue;
         }
-        replace(run, steps, entry, inside, &why);
+        let is_sure = steps[entry].findings.has_sure_fixed_difference;
+        let delete = replace(run, steps, entry, inside, &why);
+        if let Some(delete) = delete.filter(|it| !is_sure && loses_contents(&steps[*it])) {
+            steps[delete].intent = Intent::Unknown(format!(
+                "{why}, and replacing it would lose what it holds, although the new value may turn \
+                 out the same; first apply what it reads, with --only"
+            ));
+        }
         let why = format!("it lies in {}", run.entries[entry].resource.uri);
         for held in inside {
             replace(run, steps, *held, inside, &why);
         }
     }
+}
+
+fn loses_contents(delete: &Step) -> bool {
+    delete.findings.warnings.iter().any(|it| it.code == Notice::DELETES_CONTENTS)
 }
 
 fn fixed_paths(step: &Step) -> String {
@@ -118,10 +129,16 @@ fn obstacle(
     None
 }
 
-/// `others` are the entries that are replaced with it.
-fn replace(run: &mut Run<'_>, steps: &mut Steps, entry: EntryId, others: &[EntryId], why: &str) {
+/// Returns the delete, if it adds one. `others` are the entries that are replaced with it.
+fn replace(
+    run: &mut Run<'_>,
+    steps: &mut Steps,
+    entry: EntryId,
+    others: &[EntryId],
+    why: &str,
+) -> Option<EntryId> {
     if steps[entry].is_half_of_replacement || steps[entry].has_failed() {
-        return;
+        return None;
     }
     let Entry { target, origin, resource, .. } = run.entries[entry].clone();
     let mut absent = (*resource).clone();
@@ -158,6 +175,7 @@ fn replace(run: &mut Run<'_>, steps: &mut Steps, entry: EntryId, others: &[Entry
     steps[entry] = run.assess(entry, &gone, Depth::Steps).step;
     steps[entry].findings.remarks.push("it replaces the one that is deleted first".into());
     steps[entry].is_half_of_replacement = true;
+    Some(delete)
 }
 
 /// Whether the manifest gives the value at a path, here or in a resource inside, or lets it go.

@@ -1,6 +1,6 @@
 //! What one target's writes mean for each other, and for what the manifest does not have.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use trueup_doc::PENDING;
 use trueup_sdk::{self as sdk, Write};
@@ -30,7 +30,15 @@ pub(super) fn check(run: &Run<'_>, planned: &mut Planned) {
         !writes[*target].is_empty() || !planned.leftovers[*target].tasks.is_empty()
     };
     let pushing: Vec<_> = writes.ids().filter(has_work).collect();
-    planned.notes.extend(rival_pushes(run, &pushing));
+    for (target, error) in rival_pushes(run, &pushing) {
+        // Each write is an error of its own, since keeping going must not make any of them.
+        for entry in &writes[target] {
+            planned.steps[*entry].intent = Intent::Unknown(error.clone());
+        }
+        if writes[target].is_empty() {
+            planned.notes.push(Note::error(run.target(target), error));
+        }
+    }
 }
 
 /// A warning is only a courtesy, since the target refuses such a write by itself. So a read that
@@ -146,31 +154,33 @@ impl Ties<'_> {
 }
 
 /// Two units of one pair would each push their own changes over the other's.
-fn rival_pushes(run: &Run<'_>, targets: &[TargetId]) -> Vec<Note> {
+fn rival_pushes(run: &Run<'_>, targets: &[TargetId]) -> BTreeMap<TargetId, String> {
     if targets.len() < 2 {
-        return Vec::new();
+        return BTreeMap::new();
     }
     let groups =
         parallel::map(targets, TARGETS_AT_ONCE, |target| run.connection(*target)?.sync_group());
-    let (mut first, mut notes) = (HashMap::new(), Vec::new());
-    for (target, group) in targets.iter().map(|it| run.target(*it)).zip(groups) {
+    let clash_with = |other: TargetId| {
+        format!(
+            "this and `{}` are units of one pair, and would sync over each other; make them one \
+             target with both in its `url`, or apply one at a time",
+            run.target(other).name
+        )
+    };
+    let (mut first, mut errors) = (HashMap::new(), BTreeMap::new());
+    for (&target, group) in targets.iter().zip(groups) {
         match group {
             Ok(Some(group)) => {
                 let other = *first.entry(group).or_insert(target);
-                if other.origin != target.origin {
-                    let message = format!(
-                        "this and `{}` are units of one pair, and would sync over each other; make \
-                         them one target with both in its `url`, or apply one at a time",
-                        other.name
-                    );
-                    notes.push(Note::error(target, message));
+                if run.target(other).origin != run.target(target).origin {
+                    errors.extend([(target, clash_with(other)), (other, clash_with(target))]);
                 }
             }
             Ok(None) => {}
-            Err(error) => notes.push(Note::error(target, error.message)),
+            Err(error) => errors.extend([(target, error.message)]),
         }
     }
-    notes
+    errors
 }
 
 impl Planned {

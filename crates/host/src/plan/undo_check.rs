@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::{Value, json};
 use trueup_engine::HIDDEN;
-use trueup_sdk::Action;
+use trueup_sdk::{Action, Notice};
 
 use super::growth::{new_element, new_value, reset_value};
 use super::{Change, Depth, Intent, Step, Steps, assess};
@@ -180,17 +180,25 @@ fn foreign_content(
     // The comparison has covered the lists that were wanted. Any other is someone else's, unless
     // the apply filled it through resources of their own.
     let mut unmentioned = losses.config.clone();
-    drop_mentioned_lists(&mut unmentioned, &wanted["config"]);
+    let holds_elements =
+        step.findings.warnings.iter().any(|it| it.code == Notice::DELETES_CONTENTS);
+    drop_own_lists(&mut unmentioned, &wanted["config"], holds_elements);
     let Some(path) = new_element(&Value::Null, &unmentioned) else { return Ok(None) };
     let has_own_children =
         deleted().any(|it| it.resource.location.parents.contains(&resource.location.id));
     Ok((!has_own_children).then(|| put_in(&path)))
 }
 
-fn drop_mentioned_lists(config: &mut Value, wanted: &Value) {
+/// A list of scalars is taken for a setting that the service chose, unless the delete is known to
+/// take elements along.
+fn drop_own_lists(config: &mut Value, wanted: &Value, holds_elements: bool) {
     let Some(members) = config.as_object_mut() else { return };
-    members.retain(|name, value| !value.is_array() || wanted.get(name).is_none());
+    members.retain(|name, value| match value.as_array() {
+        Some(_) if wanted.get(name).is_some() => false,
+        Some(elements) => holds_elements || elements.iter().any(Value::is_object),
+        None => true,
+    });
     for (name, value) in members {
-        drop_mentioned_lists(value, &wanted[name]);
+        drop_own_lists(value, &wanted[name], holds_elements);
     }
 }

@@ -204,26 +204,40 @@ fn leave_to_neighbours(subject: Subject<'_>, set: &mut Value) {
             }
         }
     }
-    let Resource { location, neighbours, .. } = subject.resource;
+    let Resource { location, neighbours, spec, .. } = subject.resource;
     if neighbours.is_empty() {
         return;
     }
+    let is_given = |name: &String| {
+        let value = spec.config.as_ref().and_then(|config| config.node().get(name));
+        value.is_some_and(|value| !value.is_null())
+    };
+    // One that only updates an element needs it to stay, just as one that would create it does.
+    let as_present: Vec<_> = neighbours.iter().cloned().map(as_present).collect();
     let mut whole = Declared::default();
     whole.location = location.clone();
     whole.config = set.clone();
     for (neighbour, overlap) in
-        neighbours.iter().zip(subject.vendor.backend().overlaps(&whole, neighbours))
+        neighbours.iter().zip(subject.vendor.backend().overlaps(&whole, &as_present))
     {
         if neighbour.location.id == location.id {
             subtract(set, &neighbour.config);
         } else if let Ok(Some(path)) = overlap {
             let names = inspect::leading_names(&path).0;
+            if neighbour.must_exist && names.first().is_some_and(is_given) {
+                continue;
+            }
             subtract(
                 set,
                 &names.iter().rev().fold(Value::Null, |inner, name| json!({name: inner})),
             );
         }
     }
+}
+
+pub(super) fn as_present(mut resource: Declared) -> Declared {
+    resource.must_exist = false;
+    resource
 }
 
 /// Whether `config` has the other half of a pair of flags, or a neighbour has the field itself.

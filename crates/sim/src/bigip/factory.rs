@@ -50,7 +50,7 @@ fn populate(device: &mut Device) -> Outcome<()> {
         if kind.singleton {
             let (key, fields) = (kind.path.into(), kind.schema.defaults.clone());
             let name = Name::default();
-            device.store.put(Object { kind, key, name, fields, uses: Vec::new(), generation: 0 });
+            device.store.put(Object { key, fields, ..Object::blank(kind, name) });
         } else if let Some(stock) = kind.stock.filter(|stock| *stock != "clientssl" && !kind.plain)
         {
             device.create_implied(kind.path, &json!({"name": stock}))?;

@@ -4,6 +4,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde_json::{Map, Value, json};
 
+use super::kinds::Fields;
+use super::store::Object;
 use super::system::stats;
 use super::{BigIp, misbehaviour};
 use crate::faults::Faults;
@@ -49,7 +51,12 @@ impl Service for Unit {
     /// The unit answers first, so that logins and faults are as on any other.
     fn handle(&mut self, request: &Request, faults: &mut Faults) -> Reply {
         let (mut pair, own) = (self.pair(), self.position);
+        let before = misbehaviour::is_write(request).then(|| pair.settled_objects(own)).flatten();
         let reply = pair.units[own].handle(request, faults);
+        if before.is_some_and(|before| before == pair.synced_objects(own)) {
+            let unit = &mut pair.units[own];
+            unit.system.synced_generation = unit.device.store.generation;
+        }
         if reply.status != 200 {
             return reply;
         }
@@ -82,17 +89,33 @@ impl Service for Unit {
     }
 }
 
+fn is_synced(object: &&Object) -> bool {
+    let is_local_address = object.kind.path == "net/self" && object.text("floating") != "enabled";
+    !is_local_address && !UNSYNCED.iter().any(|start| object.key.starts_with(start))
+}
+
 impl Pair {
+    fn synced_objects(&self, unit: usize) -> Vec<(String, Fields)> {
+        let objects = self.units[unit].device.store.all().filter(is_synced);
+        objects.map(|object| (object.key.clone(), object.fields.clone())).collect()
+    }
+
+    /// The same, unless the unit has changes to sync. A write that leaves them alone gives it none.
+    fn settled_objects(&self, unit: usize) -> Option<Vec<(String, Fields)>> {
+        (!self.has_changes(unit)).then(|| self.synced_objects(unit))
+    }
+
+    fn has_changes(&self, unit: usize) -> bool {
+        self.units[unit].system.synced_generation < self.units[unit].device.store.generation
+    }
+
     fn devices(&self, own: usize) -> Value {
         let device = |at: usize| json!({"name": NAMES[at], "selfDevice": (at == own).to_string(), "baseMac": self.units[at].system.base_mac});
         json!({"kind": "tm:cm:device:devicecollectionstate", "items": [device(0), device(1)]})
     }
 
     fn sync_status(&self) -> Value {
-        let has_changes = |at: usize| {
-            self.units[at].system.synced_generation < self.units[at].device.store.generation
-        };
-        let (status, summary) = match (has_changes(0), has_changes(1)) {
+        let (status, summary) = match (self.has_changes(0), self.has_changes(1)) {
             (false, false) => ("In Sync", "All devices in the device group are in sync"),
             (true, true) => (
                 "Changes Pending",
@@ -101,7 +124,7 @@ impl Pair {
             _ => ("Changes Pending", "Changes pending"),
         };
         let mut lines = vec![format!("{GROUP} ({status}): {summary}")];
-        let ahead = (0..2).rev().find(|at| has_changes(*at));
+        let ahead = (0..2).rev().find(|at| self.has_changes(*at));
         lines.extend(ahead.map(|at| {
             format!(" - Recommended action: Synchronize {} to group {GROUP}", NAMES[at])
         }));
@@ -120,11 +143,6 @@ impl Pair {
 
     /// Whatever only the other unit had is lost, as on a device.
     fn sync_from(&mut self, source: usize) {
-        let is_synced = |object: &&super::store::Object| {
-            let is_local_address =
-                object.kind.path == "net/self" && object.text("floating") != "enabled";
-            !is_local_address && !UNSYNCED.iter().any(|start| object.key.starts_with(start))
-        };
         let objects: Vec<_> =
             self.units[source].device.store.all().filter(is_synced).cloned().collect();
         let store = &mut self.units[1 - source].device.store;

@@ -90,14 +90,7 @@ pub(super) fn add_stock(store: &mut Store) {
                 folder: if kind.global { "" } else { "/Common" }.into(),
                 leaf: leaf.clone(),
             };
-            let mut object = Object {
-                kind,
-                key: String::new(),
-                name,
-                fields: Fields::new(),
-                uses: Vec::new(),
-                generation: 0,
-            };
+            let mut object = Object::blank(kind, name);
             object.key = key_of(kind.path, &object.path());
             match store.get(&object.key) {
                 Some(known) => object = known.clone(),

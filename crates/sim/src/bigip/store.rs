@@ -41,6 +41,18 @@ impl Name {
 }
 
 impl Object {
+    /// One that has no key or field yet.
+    pub(super) fn blank(kind: &'static Kind, name: Name) -> Self {
+        Self {
+            kind,
+            key: String::new(),
+            name,
+            fields: Fields::new(),
+            uses: Vec::new(),
+            generation: 0,
+        }
+    }
+
     pub(super) fn path(&self) -> String {
         if self.kind.global {
             return self.name.leaf.clone();

@@ -106,14 +106,7 @@ impl Device {
         body: &Fields,
     ) -> Outcome<String> {
         let name = self.name_for(kind, collection, body)?;
-        let mut object = Object {
-            kind,
-            key: String::new(),
-            name,
-            fields: Fields::new(),
-            uses: Vec::new(),
-            generation: 0,
-        };
+        let mut object = Object::blank(kind, name);
         let path = object.path();
         object.key = key_of(collection, &path);
         // Monitors of all types share one set of names, as do profiles and data groups.

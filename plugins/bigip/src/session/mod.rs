@@ -126,17 +126,12 @@ impl Device {
         self.units.chosen()
     }
 
-    /// Pushes to the group. A pair's peer is then asked itself, and saved too.
+    /// Pushes to the group. A pair's peer is then asked itself.
     fn sync(&self, group: &str) -> Result<()> {
         self.standing(group)?;
         sync::push(self.units.chosen()?, group)?;
         let Some((url, peer)) = self.units.peer() else { return Ok(()) };
-        let on_peer = |cause: String| Error::new(format!("on {url}: {cause}"));
-        sync::wait(peer, group).map_err(|error| on_peer(error.message))?;
-        if self.saves {
-            finish::save(peer).map_err(|failure| on_peer(failure.message))?;
-        }
-        Ok(())
+        sync::wait(peer, group).map_err(|error| Error::new(format!("on {url}: {error}")))
     }
 }
 
@@ -229,6 +224,9 @@ impl Session for Device {
         }
         if let Some(group) = self.device_group()? {
             let standing = self.standing(group)?;
+            if !standing.names_the_group() {
+                pair::refuse_unknown_group(self.units.chosen()?, group)?;
+            }
             if !standing.is_in_sync() {
                 let message =
                     format!("the device group {group} is not in sync: {}", standing.status);
@@ -250,10 +248,16 @@ impl Session for Device {
         }
         if self.saves {
             finish::save(client).map_err(|failure| failed("saved", failure.message))?;
-            self.host.forget(SAVE);
+            if !self.units.is_pair() {
+                self.host.forget(SAVE);
+            }
         }
         if let Some(group) = self.device_group()? {
             self.sync(group).map_err(|error| failed("synced", error.message))?;
+        }
+        if let Some((url, peer)) = self.units.peer().filter(|_| self.saves) {
+            finish::save(peer).map_err(|it| failed(&format!("saved on {url}"), it.message))?;
+            self.host.forget(SAVE);
         }
         discarded.map(|()| Vec::new())
     }

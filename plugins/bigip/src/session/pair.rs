@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use serde_json::Value;
+use trueup_sdk::catalogue::nearest;
 use trueup_sdk::{Error, Host, Result, Target};
 
 use super::client::Client;
@@ -10,6 +11,7 @@ use super::reply::status_in;
 use crate::element;
 
 const ACTIVE: &str = "ACTIVE";
+const GROUPS: &str = "/mgmt/tm/cm/device-group";
 
 pub(super) struct Units {
     /// Each with its URL.
@@ -111,9 +113,20 @@ pub(super) fn own_entry(devices: &[Value]) -> &Value {
     devices.iter().find(|device| element::is_on(&device["selfDevice"])).unwrap_or(&Value::Null)
 }
 
+/// Without this, a mistyped name would be found only by the sync, after the writes.
+pub(super) fn refuse_unknown_group(client: &Client, group: &str) -> Result<()> {
+    let groups = client.probe_if_allowed(GROUPS)?.unwrap_or_default();
+    let names = element::list(&groups, "items").iter().filter_map(|it| it["name"].as_str());
+    let (names, name) = (Vec::from_iter(names), group.rsplit('/').next().unwrap_or(group));
+    if names.is_empty() || names.contains(&name) {
+        return Ok(());
+    }
+    Err(Error::new(format!("there is no device group `{group}`; {}", nearest(name, names))))
+}
+
 /// The one group in which a pair fails over.
 pub(super) fn failover_group(client: &Client) -> Result<String> {
-    let groups = client.get("/mgmt/tm/cm/device-group")?;
+    let groups = client.get(GROUPS)?;
     let mut names = element::list(&groups, "items")
         .iter()
         .filter(|it| it["type"] == "sync-failover")

@@ -49,6 +49,10 @@ impl Standing {
         self.status == IN_SYNC
     }
 
+    pub(super) fn names_the_group(&self) -> bool {
+        !self.details.is_empty()
+    }
+
     /// Fails if a push would overwrite changes that only a peer has. `own_name` is asked for only
     /// if the device names a unit to sync from.
     pub(super) fn refuse_overwrite(

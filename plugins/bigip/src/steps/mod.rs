@@ -40,6 +40,13 @@ pub(crate) fn plan(change: &Change) -> Result<Steps> {
         }
         check_identity(&object, &mut fields)?;
     }
+    let sets_lone_certificate = ["cert", "key", "chain"].iter().any(|it| fields.contains_key(*it));
+    if sets_lone_certificate && crate::element::list(&change.have, "certKeyChain").len() > 1 {
+        return Err(Error::new(
+            "it has several certificates, and `cert`, `key` or `chain` would leave it just one; \
+             list them all in `certKeyChain`",
+        ));
+    }
     let is_legacy = scope.is_legacy_policy || change.have["status"] == "legacy";
     if policy::needs_draft(&object, change.action) && !is_legacy {
         steps.requests.extend(policy::through_draft(&object, change.action, fields));

@@ -65,7 +65,11 @@ fn write(path: &Path, mut body: Value, change: &Change, context: Context) -> Vec
             "PATCH"
         }
         _ if context.merges || would_wipe_password(path, &body, &change.have) => {
-            return instead_of_put(path, &body, &change.have, context);
+            let off = hostname_off(path, &change.have).filter(|_| hostname(path, &body).is_none());
+            return off
+                .into_iter()
+                .chain(instead_of_put(path, &body, &change.have, context))
+                .collect();
         }
         _ => "PUT",
     };
@@ -104,19 +108,27 @@ fn contents(path: &Path, have: &Value) -> Vec<Notice> {
     notices
 }
 
-/// On some releases `include-hostname` outlives a DELETE, so it is switched off first.
 fn delete(path: &Path, have: &Value) -> Vec<Request> {
-    let mut requests = Vec::new();
-    tree::walk(path, have, |leaf, value| {
-        if leaf.is("system/logging/config/include-hostname") && *value == true {
-            let holder =
-                Path::of("openconfig-system:system/logging/f5-openconfig-system-logging:config");
-            let off = json!({"f5-openconfig-system-logging:config": {"include-hostname": false}});
-            requests.push(Request::new("PATCH", &holder.uri(), off));
+    hostname_off(path, have).into_iter().chain([edits::delete(path)]).collect()
+}
+
+/// On some releases `include-hostname` outlives a DELETE, so it is switched off first.
+fn hostname_off(path: &Path, have: &Value) -> Option<Request> {
+    hostname(path, have).filter(|is_on| *is_on)?;
+    let holder = Path::of("openconfig-system:system/logging/f5-openconfig-system-logging:config");
+    let off = json!({"f5-openconfig-system-logging:config": {"include-hostname": false}});
+    Some(Request::new("PATCH", &holder.uri(), off))
+}
+
+/// Whether logging includes the host name, if a body says.
+fn hostname(path: &Path, body: &Value) -> Option<bool> {
+    let mut is_on = None;
+    tree::walk(path, body, |leaf, value| {
+        if leaf.is("system/logging/config/include-hostname") {
+            is_on = Some(*value == true);
         }
     });
-    requests.push(edits::delete(path));
-    requests
+    is_on
 }
 
 /// Whether a PUT would keep an SNMP user but drop a password, which no reply shows and so no

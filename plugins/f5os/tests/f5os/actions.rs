@@ -57,7 +57,15 @@ fn a_setting_that_outlives_a_delete_is_switched_off() {
     let lab = lab(&["hostname-outlives"]);
     lab.converge(logging);
     lab.remove(logging);
-    assert!(!lab.sim.store().to_string().contains(r#""include-hostname":true"#));
+    let is_on = || lab.sim.store().to_string().contains(r#""include-hostname":true"#);
+    assert!(!is_on());
+
+    lab.converge(logging);
+    lab.converge(
+        "resources: [{uri: '/data/openconfig-system:system/logging/f5-openconfig-system-logging:config', \
+         method: PATCH, remove: ['/f5-openconfig-system-logging:config/include-hostname']}]",
+    );
+    assert!(!is_on());
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::spared::Spared;
 use super::strays::Strays;
 use super::{Claim, Found};
 use crate::connect::Reading;
-use crate::manifest::{Keep, Resource, Spec, TargetId};
+use crate::manifest::{Resource, Spec, TargetId};
 use crate::plan::{Depth, Intent, Step, assess};
 use crate::uri::loose_path;
 
@@ -81,12 +81,13 @@ pub(super) fn judge(
 
 fn read_candidates(claim: &Claim<'_>, strays: &Strays<'_>) -> Result<Vec<Candidate>, String> {
     let reads: Vec<_> = strays.found.iter().map(|it| (it.target, &it.resource)).collect();
+    let idle_guards = idle_guards(claim, strays);
     let read = |at: usize, reading: Result<Reading, String>| -> Result<_, String> {
         let (target, resource) = reads[at];
         let reading = reading?;
         let (names, uses) = ties(claim, target, resource, &reading)?;
         let step = assess(claim.run.subject(target, resource), &Ok(reading), Depth::Steps).step;
-        let verdict = match reason_to_spare(claim, &strays.idle_keep, resource, &step) {
+        let verdict = match reason_to_spare(claim, &idle_guards, resource, &step) {
             Some(reason) => Verdict::Spare(reason),
             None => Verdict::Delete(step),
         };
@@ -120,7 +121,7 @@ fn ties(
 /// What speaks against a delete, whoever may use the stray.
 fn reason_to_spare(
     claim: &Claim<'_>,
-    idle_keep: &[&Keep],
+    idle_guards: &[(&str, &str)],
     stray: &Resource,
     step: &Step,
 ) -> Option<String> {
@@ -132,10 +133,24 @@ fn reason_to_spare(
     if losses.config.is_null() || claim.run.manifest.secrets.is_in(&stray.uri) {
         return Some("an import could not have listed it".into());
     }
-    let misspelt = idle_keep
+    let (written, how) = idle_guards
         .iter()
-        .find(|keep| may_mean(&keep.written, &stray.location.id, &losses.config))?;
-    Some(format!("`{}` in `keep` matches nothing, and may be meant for it", misspelt.written))
+        .find(|(written, _)| may_mean(written, &stray.location.id, &losses.config))?;
+    Some(format!("`{written}` {how} matches nothing, and may be meant for it"))
+}
+
+/// The names that are there only to guard something, and that nothing live has. Each comes with
+/// how it is written.
+fn idle_guards<'c>(claim: &'c Claim<'_>, strays: &'c Strays<'_>) -> Vec<(&'c str, &'c str)> {
+    let mut guards: Vec<_> =
+        strays.idle_keep.iter().map(|it| (&*it.written, "in `keep`")).collect();
+    for entry in claim.managed.iter().filter(|it| claim.steps[**it].intent == Intent::Create) {
+        let resource = &claim.run.entries[*entry].resource;
+        if resource.is_protected && resource.config.is_none() {
+            guards.push((&resource.uri, "with `protect`"));
+        }
+    }
+    guards
 }
 
 /// Whether a pattern stands for the name in `id` but for a slip of the hand: a wrong letter, a

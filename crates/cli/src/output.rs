@@ -16,7 +16,7 @@ pub(crate) fn text(text: &str) -> Result<(), Failure> {
 }
 
 pub(crate) fn json(value: &impl Serialize) -> Result<(), Failure> {
-    write(io::stdout().lock(), trueup_host::text::json(value).map_err(Failure::new)?.as_bytes())
+    written(trueup_host::text::write_json(value, &mut io::stdout().lock()))
 }
 
 pub(crate) fn aside(text: &str) {
@@ -77,7 +77,11 @@ pub(crate) fn failure(Failure(problems): &Failure, format: Format) {
 }
 
 fn write(mut stream: impl Write, bytes: &[u8]) -> Result<(), Failure> {
-    match stream.write_all(bytes).and_then(|()| stream.flush()) {
+    written(stream.write_all(bytes).and_then(|()| stream.flush()))
+}
+
+fn written(outcome: io::Result<()>) -> Result<(), Failure> {
+    match outcome {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Failure::new(format!("cannot write the output: {error}")))
         }

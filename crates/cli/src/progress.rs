@@ -13,6 +13,8 @@ use crate::render::printable;
 /// In a log, work that has gone on this long earns a line.
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 
+const MOST_UPDATES: usize = 2000;
+
 /// A spinner on a terminal, and an occasional line anywhere else. Always on standard error.
 #[derive(Clone)]
 pub(crate) struct Progress(Arc<Mutex<State>>);
@@ -35,6 +37,10 @@ impl Progress {
     }
 
     pub(crate) fn show(&self, event: Event<'_>) {
+        // A large plan reads far more each second than anyone can see.
+        if matches!(event, Event::Read { done, total } if done % (1 + total / MOST_UPDATES) != 0) {
+            return;
+        }
         let mut state = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let mut wait = String::new();
         match event {

@@ -39,6 +39,11 @@ impl Glob {
         })
     }
 
+    /// The byte that each text which fits ends in, unless that can be any.
+    pub fn last_byte(&self) -> Option<u8> {
+        self.pieces.last()?.bytes().last()
+    }
+
     pub fn to_lowercase(&self) -> Self {
         Self { pieces: self.pieces.iter().map(|piece| piece.to_lowercase()).collect() }
     }

@@ -28,3 +28,5 @@ pub use glob::Glob;
 #[doc(hidden)]
 pub const PENDING: &str = "(known after apply)";
 pub use problem::{Problem, Problems};
+/// Stands in a text for a credential that is to stay as it is live.
+pub const KEEP_LIVE: &str = "${keep:secret}";

@@ -34,6 +34,14 @@ pub fn canonical_number(text: &str) -> Option<String> {
     Some(format!("{}.{digits}e{exponent}", if is_negative { "-" } else { "" }))
 }
 
+pub fn is_number(text: &str) -> bool {
+    match text.as_bytes() {
+        [] => false,
+        digits if digits.iter().all(u8::is_ascii_digit) => true,
+        [first, ..] => !first.is_ascii_alphabetic() && parse(text).is_some(),
+    }
+}
+
 pub fn order_numbers(one: &str, other: &str) -> Option<Ordering> {
     let (one, other) = (parse(one)?, parse(other)?);
     let by_size = (one.exponent, &one.digits).cmp(&(other.exponent, &other.digits));

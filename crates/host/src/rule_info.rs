@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use trueup_doc::Problem;
 use trueup_engine::{Level, inspect};
 
-use crate::manifest::{located, make_resource};
+use crate::manifest::make_resource;
 use crate::secrets::Secrets;
 use crate::{Error, Host};
 
@@ -39,7 +39,7 @@ impl Host {
         let vendor = self.registry.vendor(plugin)?;
         let keys = json!({"uri": uri, "method": method});
         let made = make_resource(&keys, &vendor, &Secrets::default()).map_err(Problem::new)?;
-        let mut resource = located(&made.location);
+        let mut resource = made.location.for_engine();
         resource.rules = made.rules.clone();
         let info = |rule: inspect::RuleText| RuleInfo {
             level: match rule.level {

@@ -163,6 +163,14 @@ impl Catalogue {
         self.parsed(path, entry).as_ref().ok()
     }
 
+    /// Whether the vendor ships any resource of a type. This mostly spares parsing its entry.
+    pub fn has_stock(&self, path: &str) -> bool {
+        let entries = self.entries.get(path).into_iter().chain(self.family_of(path).map(|it| it.1));
+        let mut texts = entries.flat_map(|entry| &entry.texts);
+        texts.any(|(_, text)| text.contains("stock"))
+            && self.get(path).is_some_and(|it| !it.stock.is_empty())
+    }
+
     /// Whether the type has an entry of its own.
     pub fn contains(&self, path: &str) -> bool {
         self.entries.contains_key(path)

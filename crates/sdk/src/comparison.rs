@@ -30,6 +30,9 @@ pub struct Field {
 }
 
 impl Field {
+    /// Stands in a wanted text for a credential that is to stay as it is live.
+    pub const KEEP_LIVE: &str = trueup_doc::KEEP_LIVE;
+
     /// The desired value.
     pub fn wanted(&self) -> &Value {
         &self.want[&self.name]

@@ -29,7 +29,7 @@ pub struct Address {
 }
 
 /// Where a resource lives, and how it is compared and written. Start from [`Location::new`].
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Location {

@@ -26,6 +26,10 @@ pub(crate) fn type_of(collection: &str) -> &'static Type {
     CATALOGUE.get(collection).unwrap_or(&UNKNOWN)
 }
 
+pub(crate) fn has_stock(collection: &str) -> bool {
+    CATALOGUE.has_stock(collection)
+}
+
 /// A type with an entry of its own, unless its path lies inside another's.
 pub(crate) fn outermost(collection: &str) -> Option<&'static Type> {
     let mut ends = collection.match_indices('/').map(|(end, _)| end);

@@ -133,11 +133,11 @@ fn typed_reference(field: &Field, scope: &Scope) -> Answer {
 
 /// An external monitor's variables are written in one field, and read back under `apiRawValues`.
 fn user_defined(field: &Field) -> Answer {
-    const KEEP_LIVE: &str = "${keep:secret}";
     let Some(mut wanted) = monitor::variables(field.wanted()) else { return Answer::Default };
     let live = monitor::live_variables(&field.have);
     for (name, value) in &mut wanted {
-        let Some(((before, after), live)) = value.split_once(KEEP_LIVE).zip(live.get(name)) else {
+        let Some(((before, after), live)) = value.split_once(Field::KEEP_LIVE).zip(live.get(name))
+        else {
             continue;
         };
         if live.strip_prefix(before).is_some_and(|rest| rest.ends_with(after)) {

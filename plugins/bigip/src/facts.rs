@@ -86,7 +86,7 @@ impl Paths {
             if !field.refers_to.is_empty() && !place.takes_names(name) {
                 let has_stock = |target: &String| {
                     target == "."
-                        || !catalog::type_of(target).stock.is_empty()
+                        || catalog::has_stock(target)
                         || target.ends_with('*') && !target.starts_with("gtm/")
                 };
                 let list = if field.refers_to.first().is_some_and(has_stock) {

@@ -149,7 +149,7 @@ impl Parser<'_> {
 
     #[cold]
     fn escaped_string(&mut self, start: usize) -> Parsed {
-        let (first, mut is_plain) = (self.decoded.len(), true);
+        let (mut first, mut is_plain) = (self.decoded.len(), true);
         let (mut copied, mut end) = (start, plain_text_end(self.source.as_bytes(), start));
         while self.byte(end) == b'\\' {
             // Most escapes, as in an ETag, stand for the character that follows.
@@ -171,6 +171,12 @@ impl Parser<'_> {
             self.decoded.replace_range(first.., &text);
         }
         let length = self.decoded.len() - first;
+        // Each child of an Azure resource repeats its parent's ETag.
+        let (earlier, text) = self.decoded.split_at(first);
+        if earlier.ends_with(text) {
+            self.decoded.truncate(first);
+            first -= length;
+        }
         self.doc.slots.push(Slot::new(Shape::Text, self.source.len() + first, length));
         Ok(end + 1)
     }

@@ -84,6 +84,10 @@ impl<'k> ListKey<'k> {
         (!value.is_container() && !value.is_null()).then_some(value)
     }
 
+    pub(super) fn is_joined(&self) -> bool {
+        self.joined_by.is_some()
+    }
+
     /// Whether an element is just the last field of a joined key, as `a` is of `{name: a}`.
     #[inline]
     pub(super) fn is_bare(&self, element: Node<'_>) -> bool {

@@ -3,13 +3,14 @@
 //! A wanted element gets the settings that it leaves out from its partner. So a doubtful match is
 //! no match: the plan then shows one element removed and one added.
 
+use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use foldhash::quality::RandomState;
 use foldhash::{HashMap, HashSet};
 
 use crate::doc::{Node, Nodes, Shape};
-use crate::scalar::order_numbers;
+use crate::scalar::is_number;
 
 /// A value that more elements than this hold says too little, and would make the work quadratic.
 const MOST_HOLDERS: usize = 32;
@@ -26,8 +27,11 @@ struct Feature {
 
 /// The features of each element of a list.
 struct Profiles {
-    features: Vec<Vec<Feature>>,
-    holders: HashMap<u64, Vec<usize>>,
+    features: Vec<Feature>,
+    /// Where each element's features start, and then where the last one's end.
+    starts: Vec<usize>,
+    /// Each feature's value with its element's position, sorted.
+    holders: Vec<(u64, usize)>,
 }
 
 pub(super) struct Likeness {
@@ -42,18 +46,18 @@ impl Likeness {
 
     /// The live element that shares more with this one than any other does, and the reverse.
     pub(super) fn counterpart(&self, wanted: usize) -> Option<usize> {
-        let live = self.live.closest_to(&self.wanted.features[wanted])?;
-        let is_mutual = self.wanted.closest_to(&self.live.features[live]) == Some(wanted);
+        let live = self.live.closest_to(self.wanted.of(wanted))?;
+        let is_mutual = self.wanted.closest_to(self.live.of(live)) == Some(wanted);
         (is_mutual && !self.is_named_otherwise(wanted, live)).then_some(live)
     }
 
     /// Whether nothing could go from one element to another if these two were taken for the same.
     pub(super) fn is_harmless_pair(&self, wanted: usize, live: usize) -> bool {
-        let wanted = &self.wanted.features[wanted];
+        let wanted = self.wanted.of(wanted);
         let fields: HashSet<_> = wanted.iter().map(|it| it.field).collect();
         let values: HashSet<_> = wanted.iter().map(|it| it.value).collect();
         let (mut passes_on, mut is_contradicted) = (false, false);
-        for feature in &self.live.features[live] {
+        for feature in self.live.of(live) {
             if !self.live.is_held_by_all(feature) && !values.contains(&feature.value) {
                 let is_mentioned = fields.contains(&feature.field);
                 is_contradicted |= is_mentioned;
@@ -65,14 +69,13 @@ impl Likeness {
 
     /// Two hosts can have one port. Where a word differs, only a word can say that they are one.
     fn is_named_otherwise(&self, wanted: usize, live: usize) -> bool {
-        let live = &self.live.features[live];
+        let live = self.live.of(live);
         let fields: HashSet<_> = live.iter().map(|it| it.field).collect();
         let values: HashSet<_> = live.iter().map(|it| it.value).collect();
         let (mut shares_a_word, mut differs_in_a_word) = (false, false);
-        for feature in self.wanted.features[wanted].iter().filter(|it| it.is_word) {
+        for feature in self.wanted.of(wanted).iter().filter(|it| it.is_word) {
             if values.contains(&feature.value) {
-                shares_a_word |=
-                    self.live.features.len() == 1 || !self.live.is_held_by_all(feature);
+                shares_a_word |= self.live.len() == 1 || !self.live.is_held_by_all(feature);
             } else {
                 differs_in_a_word |= fields.contains(&feature.field);
             }
@@ -83,28 +86,37 @@ impl Likeness {
 
 impl Profiles {
     fn new(elements: &Nodes<'_>, hashes: &RandomState) -> Self {
-        let mut profiles = Self { features: Vec::new(), holders: HashMap::default() };
+        let mut profiles = Self { features: Vec::new(), starts: vec![0], holders: Vec::new() };
+        let mut features = Vec::new();
         for (position, element) in elements.iter().enumerate() {
-            let mut features = Vec::new();
             if element.shape() == Shape::Object {
                 collect(element, 0, hashes, &mut features);
             }
             features.sort_unstable_by_key(|it| it.value);
             features.dedup_by_key(|it| it.value);
-            for feature in &features {
-                profiles.holders.entry(feature.value).or_default().push(position);
-            }
-            profiles.features.push(features);
+            profiles.holders.extend(features.iter().map(|feature| (feature.value, position)));
+            profiles.features.append(&mut features);
+            profiles.starts.push(profiles.features.len());
         }
+        profiles.holders.sort_unstable_by_key(|(value, _)| *value);
         profiles
     }
 
-    fn holders_of(&self, feature: &Feature) -> &[usize] {
-        self.holders.get(&feature.value).map_or(&[], Vec::as_slice)
+    fn len(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    fn of(&self, position: usize) -> &[Feature] {
+        &self.features[self.starts[position]..self.starts[position + 1]]
+    }
+
+    fn holders_of(&self, feature: &Feature) -> &[(u64, usize)] {
+        let later = &self.holders[self.holders.partition_point(|it| it.0 < feature.value)..];
+        &later[..later.partition_point(|it| it.0 == feature.value)]
     }
 
     fn is_held_by_all(&self, feature: &Feature) -> bool {
-        self.holders_of(feature).len() == self.features.len()
+        self.holders_of(feature).len() == self.len()
     }
 
     /// The one element that has most of these features. A tie has no answer.
@@ -113,7 +125,7 @@ impl Profiles {
         for feature in features {
             let holders = self.holders_of(feature);
             if holders.len() <= MOST_HOLDERS {
-                for holder in holders {
+                for (_, holder) in holders {
                     *shared.entry(*holder).or_default() += 1;
                 }
             }
@@ -129,16 +141,23 @@ fn collect(node: Node<'_>, field: u64, hashes: &RandomState, features: &mut Vec<
         Shape::Null => {}
         Shape::Object => {
             for (name, value) in node.members() {
-                let field = hashes.hash_one((field, name.to_ascii_lowercase()));
+                let field = hashes.hash_one((field, lower_case(name)));
                 collect(value, field, hashes, features);
             }
         }
         Shape::List => node.elements().for_each(|it| collect(it, field, hashes, features)),
         shape => {
             // Services change the case of what they are sent.
-            let text = node.text().to_ascii_lowercase();
-            let is_word = shape == Shape::Text && order_numbers(&text, &text).is_none();
+            let text = lower_case(node.text());
+            let is_word = shape == Shape::Text && !is_number(&text);
             features.push(Feature { field, value: hashes.hash_one((field, text)), is_word });
         }
+    }
+}
+
+fn lower_case(text: &str) -> Cow<'_, str> {
+    match text.bytes().any(|it| it.is_ascii_uppercase()) {
+        true => text.to_ascii_lowercase().into(),
+        false => text.into(),
     }
 }

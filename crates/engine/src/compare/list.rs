@@ -8,6 +8,7 @@ use super::key::ListKey;
 use super::marks::{Fate, Outcome};
 use super::named::NamedKeys;
 use super::pairing::Sides;
+use super::plain::PlainRecords;
 use super::trail::{At, Element, Holders};
 use super::{Flow, Mode, Walk};
 use crate::custom::Side;
@@ -16,7 +17,7 @@ use crate::finding::{ORDER, Verdict};
 use crate::form::one_or_many;
 use crate::rules::fact::{Order, Unmentioned, Updatable};
 use crate::rules::{Facts, Topic};
-use crate::scalar::order_numbers;
+use crate::scalar::{is_number, order_numbers};
 
 /// Live elements whose cache misses are taken together.
 const BATCH: usize = 128;
@@ -54,19 +55,22 @@ impl Walk<'_> {
                 self.fail("it is a list, so `remove` names its elements as [key]".into(), at)
             );
         }
-        let is_number = |it: Node<'_>| order_numbers(it.text(), it.text()).is_some();
-        let is_among_numbers =
-            at.place.names_a_key() && live.iter().chain(wanted.iter()).any(is_number);
+        let is_among_numbers = at.place.names_a_key()
+            && live.iter().chain(wanted.iter()).any(|it| is_number(it.text()));
         let (key, pairs) = self.pair(sides, at)?;
         let key = key.as_ref();
         let element =
             |node, side, position| Element { node, side, position, key, is_among_numbers };
         self.order(sides, key, &pairs, at)?;
         let changes = self.changes;
+        let mut plain = PlainRecords::new(at.place, self.marks.is_none());
         for (position, want) in wanted.iter().enumerate() {
             if position % BATCH == 0 && wanted.len() > BATCH {
                 let batch = position..wanted.len().min(position + BATCH);
                 live.warm(batch.filter_map(|wanted| pairs.partner(wanted)));
+            }
+            if pairs.partner(position).is_some_and(|it| plain.are_same(want, live.at(it))) {
+                continue;
             }
             let at = at.element(element(want, Side::Want, position), named, self.scalars);
             match pairs.partner(position) {
@@ -220,7 +224,7 @@ fn elements<'n>(list: Node<'n>, facts: &Facts) -> Nodes<'n> {
     let Some(rank) = &facts.rank else { return Nodes::new(list.doc(), elements) };
     let mut elements: Vec<_> = elements.collect();
     let rank_of = |element: &Node<'n>| element.get(rank).map_or("", Node::text);
-    if elements.iter().map(rank_of).all(|rank| order_numbers(rank, rank).is_some()) {
+    if elements.iter().map(rank_of).all(is_number) {
         elements.sort_by(|one, other| {
             order_numbers(rank_of(one), rank_of(other)).unwrap_or(std::cmp::Ordering::Equal)
         });

@@ -14,6 +14,7 @@ mod marks;
 mod named;
 mod object;
 mod pairing;
+mod plain;
 mod repeats;
 mod report;
 mod secrets;

@@ -104,7 +104,8 @@ impl Walk<'_> {
             return Ok(());
         }
         // Keeping a joined key spares its normaliser two more calls for each pair.
-        let mut joined = [sides.wanted, sides.live].map(|side| vec![None; side.len()]);
+        let mut joined = [sides.wanted, sides.live]
+            .map(|side| vec![None; if key.is_joined() { side.len() } else { 0 }]);
         let (wanted, live) = hash_unpaired(sides, pairs, |element, side, position| {
             Ok(match key.bucket(element, side, self.scalars)? {
                 Bucket::Fields(bucket) => self.hashes.hash_one(bucket),
@@ -113,9 +114,11 @@ impl Walk<'_> {
                 }
             })
         })?;
-        pairs.join(taking_part(&wanted), &live, |wanted, live| match &joined[0][wanted] {
-            Some(whole) => Ok(joined[1][live].as_ref() == Some(whole)),
-            None => key.is_same(sides.wanted.at(wanted), sides.live.at(live), self.scalars),
+        pairs.join(taking_part(&wanted), &live, |wanted, live| {
+            match joined[0].get(wanted).and_then(Option::as_ref) {
+                Some(whole) => Ok(joined[1][live].as_ref() == Some(whole)),
+                None => key.is_same(sides.wanted.at(wanted), sides.live.at(live), self.scalars),
+            }
         })
     }
 

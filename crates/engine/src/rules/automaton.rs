@@ -4,12 +4,10 @@
 //! first reached and remember where each name led, so a list of 100,000 objects consults the
 //! patterns once for each distinct name.
 
-use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
-use foldhash::fast::FixedState;
 
 use super::exits::Move;
 use super::groups::{Group, Groups, Progress};
@@ -151,6 +149,15 @@ impl Automaton {
     }
 }
 
+/// One object's names mostly differ in their length or at an end, and a hash of all would cost more.
+#[inline]
+fn memo_position(name: &str) -> usize {
+    let bytes = name.as_bytes();
+    let at = |position: usize| bytes.get(position).copied().map_or(0, usize::from);
+    (bytes.len() * 29 + at(0) * 7 + at(bytes.len() / 2) * 17 + at(bytes.len().wrapping_sub(1)))
+        % MEMO_SIZE
+}
+
 /// What decides between two rules before their paths do.
 fn authority(rule: &Rule) -> (Level, u8) {
     match rule.level {
@@ -199,7 +206,7 @@ impl<'r> Place<'r> {
 
     #[inline]
     pub(crate) fn member(self, name: &str) -> Self {
-        let first = FixedState::default().hash_one(name) as usize % MEMO_SIZE;
+        let first = memo_position(name);
         match self.state.members.get().and_then(|memo| memo[first].get()) {
             Some((known, id)) if same_bytes(known.as_bytes(), name.as_bytes()) => {
                 self.automaton.place(*id)

@@ -22,8 +22,8 @@ pub(super) struct Exits {
     names: Names,
     /// Sorted, by the hash of the folded name or key.
     spelled_out: Vec<(u64, Progress)>,
-    /// In lower case, where case does not count.
-    globs: Vec<(Glob, Progress)>,
+    /// Sorted, by their last byte. In lower case, where case does not count.
+    globs: Vec<(Option<u8>, Glob, Progress)>,
 }
 
 impl Exits {
@@ -42,6 +42,9 @@ impl Exits {
             }
         }
         spelled_out.sort_unstable();
+        let mut globs: Vec<_> =
+            globs.into_iter().map(|(glob, it)| (glob.last_byte(), glob, it)).collect();
+        globs.sort_by_key(|(last, ..)| *last);
         Self { names, spelled_out, globs }
     }
 
@@ -61,13 +64,20 @@ impl Exits {
                 };
                 let folded = match names {
                     _ if self.globs.is_empty() => name.into(),
-                    Names::Insensitive => name.to_lowercase().into(),
+                    Names::Insensitive if !name.is_ascii() => name.to_lowercase().into(),
                     _ => names.fold(name),
                 };
-                let fitting = self.globs.iter().filter(|(glob, _)| {
+                // A name that is only a prefix, as `a:` is, folds to nothing.
+                let last = folded
+                    .bytes()
+                    .last()
+                    .or(name.bytes().last())
+                    .map(|last| self.ending_in(Some(last)));
+                let candidates = self.ending_in(None).iter().chain(last.unwrap_or_default());
+                let fitting = candidates.filter(|(_, glob, _)| {
                     glob.matches(&folded) || names == Names::Local && glob.matches(name)
                 });
-                self.like(name).filter(is_named).chain(fitting.map(|(_, it)| *it)).collect()
+                self.like(name).filter(is_named).chain(fitting.map(|(.., it)| *it)).collect()
             }
             Move::Element(labels) => {
                 let is_named = |label: &String, progress| {
@@ -79,6 +89,11 @@ impl Exits {
                 labels.iter().flat_map(named).collect()
             }
         }
+    }
+
+    fn ending_in(&self, last: Option<u8>) -> &[(Option<u8>, Glob, Progress)] {
+        let later = &self.globs[self.globs.partition_point(|it| it.0 < last)..];
+        &later[..later.partition_point(|it| it.0 == last)]
     }
 
     fn like(&self, word: &str) -> impl Iterator<Item = Progress> {

@@ -6,7 +6,7 @@ mod time;
 use std::net::IpAddr;
 use std::sync::Arc;
 
-pub(crate) use trueup_doc::number::{canonical_number, order_numbers};
+pub(crate) use trueup_doc::number::{canonical_number, is_number, order_numbers};
 
 use crate::bytes::same_bytes;
 use crate::custom::{Comparators, Side};

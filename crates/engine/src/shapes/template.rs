@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+pub use trueup_doc::KEEP_LIVE;
+
 use super::text::{credentials, replace};
 
 /// How a hole starts. It ends with `}`, and what stands between is for people.
 pub const KEEP_MARKER: &str = "${keep:";
-/// The hole that an import leaves.
-pub const KEEP_LIVE: &str = "${keep:secret}";
 
 /// The text with a hole for each credential, if it has any.
 pub fn as_template(text: &str) -> Option<String> {

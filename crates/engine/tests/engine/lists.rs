@@ -244,3 +244,14 @@ fn a_long_remove_finds_each_element_under_any_of_its_comparisons() {
         &["-/keyed[7]", "-/keyed[a]", "-/keyed[b]", "-/plain[2]", "-/plain[3]", "-/plain[4]"],
     );
 }
+
+#[test]
+fn an_element_that_is_like_the_plain_ones_before_it_is_still_looked_at() {
+    let with = |last: &str| format!("l: [{{k: a, v: 1}}, {{k: b, v: 1}}, {last}]");
+    let case = rules("[{path: /l, key: k}, {path: '/l[*]/s', secret: true}]");
+    case.finds(&with("{k: c, v: 1}"), &with("{v: 1, k: c}"), &[])
+        .finds(&with("{k: c, v: 1}"), &with("{k: c, v: 2}"), &["~/l[c]/v"])
+        .finds(&with("{k: c, v: 1}"), &with("{k: c, w: 1}"), &["+/l[c]/v"])
+        .finds(&with("{k: c, s: 1}"), &with("{k: c, s: 1}"), &["?/l[c]/s"])
+        .finds(&with("{k: c, v: null}"), &with("{k: c, v: null}"), &["?/l[c]/v"]);
+}

@@ -23,7 +23,7 @@ impl<'s> SideEffects<'s> {
     pub(super) fn add(&mut self, entry: &'s Entry, step: &'s Step, may_differ: bool) {
         let location = &entry.resource.location;
         let own = may_differ.then_some(&location.id);
-        let ids = step.findings.references.iter().chain(&location.parents).chain(own);
+        let ids = step.findings.references.iter().chain(location.parents()).chain(own);
         self.touched.extend(ids.map(|id| (entry.origin, &**id)));
         if step.intent == Intent::Create {
             let may_hold_children =
@@ -35,9 +35,9 @@ impl<'s> SideEffects<'s> {
     pub(super) fn may_include(&self, entry: &Entry) -> bool {
         let location = &entry.resource.location;
         let mut new_parents =
-            location.parents.iter().filter_map(|id| self.created.get(&(entry.origin, id)));
+            location.parents().iter().filter_map(|id| self.created.get(&(entry.origin, id)));
         self.touched.contains(&(entry.origin, &location.id))
-            || new_parents.any(|may_hold_it| *may_hold_it || !location.is_made_apart)
+            || new_parents.any(|may_hold_it| *may_hold_it || !location.common.is_made_apart)
     }
 }
 

@@ -38,7 +38,7 @@ pub(super) fn groups(run: &Run<'_>, planned: &Planned) -> Vec<Group> {
         }
         if step.is_due() {
             let location = &entry.resource.location;
-            let claim = (entry.origin, location.lock.as_ref().unwrap_or(&location.id));
+            let claim = (entry.origin, location.common.lock.as_ref().unwrap_or(&location.id));
             tie(entry.target, *writers.entry(claim).or_insert(entry.target));
         }
     }
@@ -100,7 +100,7 @@ impl Schedule<'_> {
         }
         let creates_in = |entry: EntryId| {
             let is_create = self.planned.steps[entry].intent == Intent::Create;
-            entries[entry].resource.location.collection.as_ref().filter(|_| is_create)
+            entries[entry].resource.location.common.collection.as_ref().filter(|_| is_create)
         };
         if target.vendor.description().merges_creates && creates_in(first).is_some() {
             let writes =
@@ -111,7 +111,7 @@ impl Schedule<'_> {
             );
         }
         let stage = |entry: EntryId| {
-            (entries[entry].resource.is_absent, entries[entry].resource.location.tier)
+            (entries[entry].resource.is_absent, entries[entry].resource.location.common.tier)
         };
         let open = queue.iter().copied().take(LOOKAHEAD).filter(is_open);
         let writes = open.filter(|entry| self.planned.steps[*entry].is_due());
@@ -152,7 +152,7 @@ impl Schedule<'_> {
         let (mut batch, mut held) = (Vec::new(), HashSet::new());
         for entry in writes {
             let location = &self.run.entries[entry].resource.location;
-            let claims = || location.lock.iter().chain([&location.id]);
+            let claims = || location.common.lock.iter().chain([&location.id]);
             let is_ready = self.planned.steps[entry].needs.iter().all(|it| self.has_succeeded(*it));
             if is_ready && !claims().any(|claim| held.contains(claim)) {
                 held.extend(claims());

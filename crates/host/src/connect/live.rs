@@ -9,7 +9,7 @@ use trueup_engine::inspect;
 
 use super::Run;
 use crate::expand::live::{LiveBody, LiveValues};
-use crate::manifest::{EntryId, Resource, Spec, TargetId, locate, located};
+use crate::manifest::{EntryId, Resource, Spec, TargetId, locate};
 
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
@@ -86,7 +86,7 @@ impl Run<'_> {
     }
 
     fn body(&self, target: TargetId, resource: &Resource, have: &Doc) -> LiveBody {
-        let mut compared = located(&resource.location);
+        let mut compared = resource.location.for_engine();
         compared.rules = resource.rules.clone();
         let shown =
             inspect::shown(&self.target(target).vendor.engine, &compared, Some(have.root()));

@@ -48,6 +48,8 @@ impl<R> Results<R> {
     }
 
     pub(super) fn in_order(self) -> Vec<R> {
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().flatten().collect()
+        let places = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        #[allow(clippy::filter_map_identity, reason = "unlike `flatten`, it reuses the vector")]
+        places.into_iter().filter_map(|result| result).collect()
     }
 }

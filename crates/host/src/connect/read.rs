@@ -139,7 +139,7 @@ impl Run<'_> {
 fn collections(resources: &[&Resource]) -> Vec<Vec<usize>> {
     let mut collections = BTreeMap::<_, Vec<_>>::new();
     for (at, resource) in resources.iter().enumerate() {
-        if let Some(collection) = &resource.location.collection {
+        if let Some(collection) = &resource.location.common.collection {
             collections.entry(collection).or_default().push(at);
         }
     }
@@ -148,7 +148,7 @@ fn collections(resources: &[&Resource]) -> Vec<Vec<usize>> {
 
 fn request(resource: &Resource) -> Read {
     let mut read = Read::default();
-    read.location = resource.location.clone();
+    read.location = resource.location.whole();
     read.is_absent = resource.is_absent;
     read.is_described = resource.manages_all || !resource.remove.is_empty();
     read.mentions = resource.mentions();

@@ -40,6 +40,8 @@ pub(crate) struct Part {
     pub folder: PathBuf,
     /// Shared by all parts; `None` where nothing is substituted.
     substitutions: Option<Rc<Substitutions>>,
+    /// Whether any entry may use a target's variables. Most large files have none.
+    may_use_variables: bool,
     /// What stands for each of `OF_TARGETS` that has expressions.
     computed: [OnceCell<Fragment>; 2],
 }
@@ -129,15 +131,14 @@ impl Part {
     ) -> Self {
         let folder = file.parent().unwrap_or(Path::new("")).to_owned();
         form.unique_keys(doc.root());
-        substitute_in(
-            &mut doc,
-            |root| in_use(root, is_selected),
-            &folder,
-            None,
-            substitutions,
-            form,
-        );
+        let has_placeholders = doc.may_contain(MARKER);
+        let may_use_variables = has_placeholders && doc.may_contain(VARIABLE_MARKER);
+        if has_placeholders {
+            let in_use = pick(|root| in_use(root, is_selected));
+            substitute_in(&mut doc, in_use, &folder, None, substitutions, form);
+        }
         Self {
+            may_use_variables,
             root: doc.into(),
             folder,
             substitutions: Some(Rc::clone(substitutions)),
@@ -154,12 +155,13 @@ impl Part {
             root: doc.into(),
             folder: PathBuf::new(),
             substitutions: None,
+            may_use_variables: false,
             computed: Default::default(),
         }
     }
 
     pub(crate) fn uses_variables(&self, entry: Node<'_>) -> bool {
-        self.substitutions.is_some() && uses_variables(entry)
+        self.may_use_variables && uses_variables(entry)
     }
 
     /// Whether an entry has to be [unfolded](entries::Unfolder).

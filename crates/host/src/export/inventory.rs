@@ -107,7 +107,7 @@ impl Inventory {
             let mut ids = BTreeSet::new();
             for ((_, resource), references) in resources.iter().zip(references) {
                 ids.extend(references?.ids);
-                ids.extend(resource.location.parents.iter().cloned());
+                ids.extend(resource.location.parents().iter().cloned());
             }
             ids.retain(|id| !positions.contains_key(id));
             followed = self.found.len();
@@ -121,7 +121,7 @@ impl Inventory {
             found.retain(|it| ids.contains(&it.resource.location.id));
             self.add(found, positions);
         }
-        self.found.sort_by_key(|it| it.resource.location.tier);
+        self.found.sort_by_key(|it| it.resource.location.common.tier);
         Ok(())
     }
 }

@@ -44,7 +44,8 @@ impl Manifest {
                 uris.dedup();
                 keys["depends_on"] = json!(uris);
             }
-            keys["config"] = subject.configs(&resource.location, None).map_err(Problem::new)?.want;
+            keys["config"] =
+                subject.configs(&resource.location.whole(), None).map_err(Problem::new)?.want;
             resources.push(keys);
         }
         let mut outputs = Value::from_iter(

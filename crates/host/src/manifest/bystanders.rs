@@ -121,7 +121,7 @@ pub(super) fn refuse_deletes(bystanders: &[Bystander], entries: &PerEntry<Entry>
         // On what may well be another device, only `protect` is reason enough to refuse.
         let counts = |it: &&Arc<Resource>| bystander.is_origin_known || it.is_protected;
         for wanted in bystander.resources.iter().filter(counts) {
-            for id in wanted.location.parents.iter().chain([&wanted.location.id]) {
+            for id in wanted.location.parents().iter().chain([&wanted.location.id]) {
                 let having = bystander.origins.iter().filter_map(|it| by_id.get(&(*it, id)));
                 let resources = having.flatten().map(|entry| &entries[*entry].resource);
                 for deleted in resources.filter(|it| it.is_absent) {

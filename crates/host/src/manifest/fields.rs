@@ -65,6 +65,8 @@ pub(super) struct Checked {
     near_names: HashMap<(usize, String), Option<String>>,
     /// The last `config` that had doubts. The next resources may have it too, by an alias.
     last: Option<(Arc<Outline>, Fragment, Arc<[Doubt]>)>,
+    /// What the last resource's location may have in common with the next.
+    pub last_location: Arc<trueup_sdk::Location>,
 }
 
 impl Checked {

@@ -7,6 +7,7 @@ mod fleet;
 mod ids;
 mod later;
 mod links;
+mod located;
 mod overlap;
 mod reader;
 mod resource;

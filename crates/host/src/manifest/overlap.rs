@@ -21,7 +21,8 @@ pub(super) fn refuse_overlaps<'v>(
     vendor_of: impl Fn(TargetId) -> Option<&'v Vendor>,
     form: &mut Form,
 ) {
-    let entries = &without_twins(entries);
+    let distinct = without_twins(entries);
+    let entries = distinct.as_ref().unwrap_or(entries);
     let by_id = by_id(entries);
     if refuse_crowds(entries, &by_id, &vendor_of, form) {
         return;
@@ -32,7 +33,7 @@ pub(super) fn refuse_overlaps<'v>(
         let having = |id| by_id.get(&(*origin, id)).into_iter().flatten().copied();
         let namesakes = rivals.get(&index).unwrap_or(&by_id[&(*origin, &*inner.location.id)]);
         let namesakes = namesakes.iter().copied().take_while(|other| *other < index);
-        for outer in namesakes.chain(inner.location.parents.iter().flat_map(|id| having(id))) {
+        for outer in namesakes.chain(inner.location.parents().iter().flat_map(|id| having(id))) {
             // Targets may share both resources.
             if pairs.insert([&entries[outer].resource, inner].map(Arc::as_ptr)) {
                 inside.entry(outer).or_default().push(&**inner);
@@ -61,7 +62,7 @@ pub(super) fn drop_empty_lists<'v>(
     }
     let (by_id, mut children) = (by_id(entries), BTreeMap::<_, Vec<_>>::new());
     for Entry { origin, resource, .. } in entries.iter().filter(|it| !it.resource.is_absent) {
-        let parents = resource.location.parents.iter().filter_map(|id| by_id.get(&(*origin, id)));
+        let parents = resource.location.parents().iter().filter_map(|id| by_id.get(&(*origin, id)));
         for parent in parents.flatten() {
             children.entry(*parent).or_default().push(Arc::clone(resource));
         }
@@ -99,7 +100,7 @@ pub(super) fn introduce_neighbours(entries: &mut PerEntry<Entry>) {
     }
     let (by_id, mut neighbours) = (by_id(entries), BTreeMap::<_, Vec<_>>::new());
     for (index, Entry { origin, resource, .. }) in entries.with_ids() {
-        let ids = resource.location.parents.iter().chain([&resource.location.id]);
+        let ids = resource.location.parents().iter().chain([&resource.location.id]);
         for outer in ids.filter_map(|id| by_id.get(&(*origin, id))).flatten() {
             if *outer != index && entries[*outer].resource.manages_all {
                 neighbours.entry(*outer).or_default().push(resource.declared());
@@ -107,23 +108,20 @@ pub(super) fn introduce_neighbours(entries: &mut PerEntry<Entry>) {
         }
     }
     for (outer, neighbours) in neighbours {
-        Arc::make_mut(&mut entries[outer].resource).neighbours = neighbours;
+        Arc::make_mut(&mut entries[outer].resource).neighbours = neighbours.into();
     }
 }
 
-/// Targets on one origin may each want the very same thing, as under `target: "*"`.
-fn without_twins(entries: &PerEntry<Entry>) -> PerEntry<Entry> {
-    let has_shared_origin = entries.iter().any(|entry| entry.target != entry.origin);
+/// Targets on one origin may each want the very same thing, as under `target: "*"`. `None` if no two share one.
+fn without_twins(entries: &PerEntry<Entry>) -> Option<PerEntry<Entry>> {
+    entries.iter().find(|entry| entry.target != entry.origin)?;
     let mut first_target = HashMap::new();
     let is_first = |entry: &&Entry| {
-        if !has_shared_origin {
-            return true;
-        }
         let Declared { location, config, .. } = entry.resource.declared();
         let wish = (entry.origin, location.id, entry.resource.is_absent, config.to_string());
         *first_target.entry(wish).or_insert(entry.target) == entry.target
     };
-    entries.iter().filter(is_first).cloned().collect()
+    Some(entries.iter().filter(is_first).cloned().collect())
 }
 
 /// For each entry of a crowd, the earlier ones that it may overlap, if its plugin can tell.
@@ -222,7 +220,7 @@ pub(crate) fn overlaps(outer: &Resource, inners: &[&Resource], vendor: &Vendor) 
 impl Resource {
     pub(crate) fn declared(&self) -> Declared {
         let mut declared = Declared::default();
-        declared.location = self.location.clone();
+        declared.location = self.location.whole();
         declared.config = self.config.as_ref().map(|it| it.node().to_value()).unwrap_or_default();
         // Keeping a value absent is managing it too.
         for (names, is_list) in self.removals().filter(|(names, _)| !names.is_empty()) {

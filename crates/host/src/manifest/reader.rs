@@ -296,7 +296,7 @@ fn read_draft(
     source.node().get("uri").and_then(|uri| form.take(member.check_origin(uri)));
     let mut reader = spec::Reader { kinds, folder, settings: member.uri_settings(), secrets, form };
     let mut resource = reader.read_next(&source, member.vendor.as_deref(), checked)?;
-    resource.not_evaluated = not_evaluated;
+    resource.not_evaluated = not_evaluated.into();
     if let Some(deferred) = deferred.filter(|_| !resource.is_absent) {
         if resource.uri.contains("known%20after%20apply") {
             let problem = Problem::new("a live value is part of this resource's URI");

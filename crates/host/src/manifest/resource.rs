@@ -10,6 +10,7 @@ use trueup_engine::{HIDDEN, inspect};
 use trueup_sdk::{Address, Declared, Location, SettingType};
 
 use super::fields::{self, Checked, Doubt};
+use super::located::Located;
 use super::{Later, Spec};
 use crate::expand::slips;
 use crate::secrets::Secrets;
@@ -20,7 +21,7 @@ use crate::vendor::Vendor;
 #[derive(Clone)]
 pub(crate) struct Resource {
     pub spec: Spec,
-    pub location: Location,
+    pub location: Located,
     /// Whether the variable of one of its secrets is not set, so that it cannot be written.
     pub lacks_secrets: bool,
     /// Whether a secret of it is the word that hides one, as in what `render` prints.
@@ -30,11 +31,11 @@ pub(crate) struct Resource {
     /// The fields and words in its `config` that its plugin does not know.
     pub doubts: Arc<[Doubt]>,
     /// With `manage: all`: the resources that manage parts of it.
-    pub neighbours: Vec<Declared>,
+    pub neighbours: Box<[Declared]>,
     /// If it uses live values, which are then `PENDING` in its `config`.
     pub later: Option<Arc<Later>>,
     /// The paths of the values that its template could not evaluate, each with why.
-    pub not_evaluated: Vec<(String, String)>,
+    pub not_evaluated: Box<[(String, String)]>,
     /// If it replaces a live resource: what that one has, of which it keeps whatever it does not mention.
     pub inherited: Option<Arc<Value>>,
 }
@@ -97,13 +98,13 @@ impl Resource {
         let mut resource = Self {
             spec,
             is_uri_short: !settings.is_empty() && location.uri != address.uri,
-            location,
+            location: Located::new(location, &mut checked.last_location),
             lacks_secrets: false,
             has_hidden_secret: false,
             doubts,
-            neighbours: Vec::new(),
+            neighbours: Box::default(),
             later: None,
-            not_evaluated: Vec::new(),
+            not_evaluated: Box::default(),
             inherited: None,
         };
         resource.check_paths(vendor, form);
@@ -125,7 +126,7 @@ impl Resource {
     }
 
     fn compared(&self) -> trueup_engine::Resource<'_> {
-        let mut compared = located(&self.location);
+        let mut compared = self.location.for_engine();
         compared.config = self.config.as_ref().map(Fragment::node);
         compared.rules = self.rules.clone();
         compared
@@ -144,7 +145,7 @@ impl Resource {
         if slips::may_have_any(written) {
             // A resource whose rules fail is reported when it is compared.
             let secrets = inspect::wanted_secrets(&vendor.engine, &self.compared());
-            let own_placeholder = self.location.own_placeholder.as_deref();
+            let own_placeholder = self.location.common.own_placeholder.as_deref();
             let mut secrets = secrets.unwrap_or_default();
             for option in &vendor.description().options {
                 let value = written.get("options").and_then(|options| options.get(&option.name));
@@ -165,7 +166,7 @@ impl Resource {
                 return;
             }
             for (name, value) in object.members() {
-                let path = format!("{path}/{name}");
+                let path = [path, "/", name].concat();
                 add(value, &path, depth - 1, paths);
                 paths.push(path);
             }

@@ -118,7 +118,7 @@ impl Place {
 
     pub(crate) fn covers(&self, resource: &Resource) -> bool {
         let location = &resource.location;
-        let mut spellings = [&resource.uri, &location.id].into_iter().chain(&location.parents);
+        let mut spellings = [&resource.uri, &location.id].into_iter().chain(location.parents());
         spellings.any(|it| self.covers_uri(it))
     }
 

@@ -131,7 +131,9 @@ fn compare(
     assessment: &mut Assessment,
 ) -> Result<Intent, String> {
     let have = have.as_ref();
-    if have.is_none_or(|have| have.root().is_null()) && !subject.resource.location.is_container {
+    if have.is_none_or(|have| have.root().is_null())
+        && !subject.resource.location.common.is_container
+    {
         match subject.resource.if_absent {
             IfAbsent::Create => {}
             IfAbsent::Fail => return Err(NOT_EXISTING.into()),
@@ -341,7 +343,7 @@ fn add_finding(subject: Subject<'_>, findings: &mut Findings, finding: Finding) 
 impl Subject<'_> {
     /// The resource's location, with what the read added to it.
     pub(crate) fn location(&self, live: &Live) -> sdk::Location {
-        let mut location = self.resource.location.clone();
+        let mut location = self.resource.location.whole();
         location.context = live.context.clone().unwrap_or(location.context);
         location
     }

@@ -39,7 +39,7 @@ impl Subject<'_> {
     /// Makes the resource's secret fields known without comparing it.
     pub(crate) fn trace_wanted_secrets(&self) {
         // A resource whose rules fail has no secret fields to tell of.
-        drop(self.configs(&self.resource.location, None));
+        drop(self.configs(&self.resource.location.whole(), None));
     }
 
     pub(crate) fn configs(

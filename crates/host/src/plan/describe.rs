@@ -161,7 +161,7 @@ pub(crate) fn added_to_container(subject: Subject<'_>, live: &Live) -> Result<De
 
 /// The wanted configuration, in which whatever holds a secret is unmanaged.
 pub(crate) fn wanted(subject: Subject<'_>) -> Result<Value, String> {
-    let mut want = subject.configs(&subject.resource.location, None)?.want;
+    let mut want = subject.configs(&subject.resource.location.whole(), None)?.want;
     subject.secrets.hide_in(&mut want);
     null_hidden(&mut want);
     Ok(want)

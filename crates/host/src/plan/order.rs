@@ -29,7 +29,7 @@ pub(super) fn order(entries: &PerEntry<Entry>, steps: &mut Steps) -> Vec<EntryId
     let order = sort(needs(entries, steps), |position| {
         let resource = &entries[EntryId(position)].resource;
         let direction = if resource.is_absent { -1 } else { 1 };
-        let tier = i64::from(resource.location.tier);
+        let tier = i64::from(resource.location.common.tier);
         (resource.is_absent, tier * direction, position as i64 * direction)
     });
     for (step, needs) in steps.iter_mut().zip(order.needs) {
@@ -50,7 +50,7 @@ fn needs(entries: &PerEntry<Entry>, steps: &Steps) -> Vec<Vec<Need>> {
     for (id, entry) in entries.with_ids() {
         let having = |id: &String| by_id.get(&(entry.origin, id)).cloned().unwrap_or_default();
         let findings = &steps[id].findings;
-        let used = entry.resource.location.parents.iter().chain(&findings.references);
+        let used = entry.resource.location.parents().iter().chain(&findings.references);
         let inferred = used.flat_map(having).filter(|other| is_absent(*other) == is_absent(id));
         let stated = entry.depends_on.iter().map(|other| (*other, true));
         for (other, is_stated) in stated.chain(inferred.map(|other| (other, false))) {

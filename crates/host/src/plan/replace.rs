@@ -74,7 +74,8 @@ fn live_entries_inside(
         if resource.is_absent || steps[entry].intent == Intent::Create {
             continue;
         }
-        for holder in resource.location.parents.iter().filter_map(|id| by_id.get(&(*origin, id))) {
+        for holder in resource.location.parents().iter().filter_map(|id| by_id.get(&(*origin, id)))
+        {
             inside.entry(*holder).or_default().push(entry);
         }
     }
@@ -115,7 +116,7 @@ fn obstacle(
     let id = &resource.location.id;
     for bystander in run.manifest.bystanders.iter().filter(|it| it.origins.contains(origin)) {
         let counts = |it: &&Arc<Resource>| {
-            let goes = it.location.id == *id || it.location.parents.contains(id);
+            let goes = it.location.id == *id || it.location.parents().contains(id);
             goes && (bystander.is_origin_known || it.is_protected)
         };
         if let Some(wanted) = bystander.resources.iter().find(counts) {

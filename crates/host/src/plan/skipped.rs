@@ -39,6 +39,6 @@ fn made_by(run: &Run<'_>, steps: &Steps, by_id: &ById<'_>, entry: EntryId) -> Op
         let outer = run.entries[*holder].resource.declared();
         matches!(backend.overlaps(&outer, std::slice::from_ref(&inner))[..], [Ok(Some(_))])
     };
-    let holders = resource.location.parents.iter().filter_map(|id| by_id.get(&(*origin, id)));
+    let holders = resource.location.parents().iter().filter_map(|id| by_id.get(&(*origin, id)));
     holders.flatten().copied().filter(|holder| steps[*holder].is_write()).find(lists_it)
 }

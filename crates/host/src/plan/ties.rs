@@ -118,7 +118,7 @@ impl Ties<'_> {
         // A user that is written too may be letting go of it.
         let mut written = HashSet::new();
         for location in writes.iter().map(|it| &run.entries[*it].resource.location) {
-            written.extend(location.parents.iter().chain([&location.id]));
+            written.extend(location.parents().iter().chain([&location.id]));
         }
         let mut by_used = HashMap::<_, Vec<_>>::new();
         for (used, user) in users.iter().filter(|(_, user)| !written.contains(user)) {
@@ -193,7 +193,7 @@ impl Planned {
     /// An entry's write, with its secrets hidden.
     pub(crate) fn shown_write(&self, run: &Run<'_>, entry: EntryId) -> Write {
         let (step, mut write) = (&self.steps[entry], Write::default());
-        write.location = run.entries[entry].resource.location.clone();
+        write.location = run.entries[entry].resource.location.whole();
         write.action = match step.intent {
             Intent::Create => sdk::Action::Create,
             Intent::Delete => sdk::Action::Delete,

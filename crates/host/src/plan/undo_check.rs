@@ -55,7 +55,9 @@ pub(super) fn refuse_moved(
     let Some(undoes) = &resource.undoes else { return Ok(()) };
     let moved = match step.intent {
         // An empty container is as good as none.
-        Intent::Create if undoes.action == Action::Update && !resource.location.is_container => {
+        Intent::Create
+            if undoes.action == Action::Update && !resource.location.common.is_container =>
+        {
             Some("it has been deleted".to_owned())
         }
         Intent::Update => match &undoes.wanted {
@@ -185,7 +187,7 @@ fn foreign_content(
     drop_own_lists(&mut unmentioned, &wanted["config"], holds_elements);
     let Some(path) = new_element(&Value::Null, &unmentioned) else { return Ok(None) };
     let has_own_children =
-        deleted().any(|it| it.resource.location.parents.contains(&resource.location.id));
+        deleted().any(|it| it.resource.location.parents().contains(&resource.location.id));
     Ok((!has_own_children).then(|| put_in(&path)))
 }
 

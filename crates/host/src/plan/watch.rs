@@ -215,7 +215,7 @@ fn leave_to_neighbours(subject: Subject<'_>, set: &mut Value) {
     // One that only updates an element needs it to stay, just as one that would create it does.
     let as_present: Vec<_> = neighbours.iter().cloned().map(as_present).collect();
     let mut whole = Declared::default();
-    whole.location = location.clone();
+    whole.location = location.whole();
     whole.config = set.clone();
     for (neighbour, overlap) in
         neighbours.iter().zip(subject.vendor.backend().overlaps(&whole, &as_present))

@@ -102,7 +102,10 @@ impl Service for Connected {
                 let live = session.read(&decode(json)?)?;
                 Ok((encode(&(live.body.is_some(), &live))?, live.body.unwrap_or_default()))
             }
-            operation::READ_MANY => reply(&Found::relay(json, &**session, host)?),
+            operation::READ_MANY => reply(&Found::relay(decode(json)?, &**session, host)?),
+            operation::READ_ALIKE => {
+                reply(&Found::relay(super::reads::from_short(json)?, &**session, host)?)
+            }
             operation::WRITE => reply(&session.write(&decode(json)?)?),
             operation::WRITE_ALL => reply(&session.write_all(&decode::<Vec<Write>>(json)?)),
             operation::VALIDATE => reply(&session.validate(&decode::<Vec<Write>>(json)?)?),

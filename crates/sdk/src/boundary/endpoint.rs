@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use abi_stable::sabi_trait::TD_Opaque;
 use abi_stable::std_types::{RResult, RSlice, RStr, RString};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Serialize, Serializer};
 use trueup_abi::{Endpoint, EndpointBox, Message};
 
 use super::guard::guarded;
 use super::operation;
-use crate::{Error, Live, Read, Result};
+use super::reads::{InFull, InShort};
+use crate::{Error, ErrorKind, Live, Read, Result};
 
 /// JSON, and raw bytes.
 pub type Reply = (Vec<u8>, Vec<u8>);
@@ -91,16 +92,12 @@ impl Caller {
         count: usize,
         read: &(dyn Fn(usize) -> Read + Sync),
     ) -> Result<()> {
-        self.call(operation::READ_MANY, &(call, Reads(count, read)))
-    }
-}
-
-/// Written as a list of reads, without ever holding them all.
-struct Reads<'r>(usize, &'r (dyn Fn(usize) -> Read + Sync));
-
-impl Serialize for Reads<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.collect_seq((0..self.0).map(self.1))
+        match self.call(operation::READ_ALIKE, &(call, InShort((count, read)))) {
+            Err(error) if error.kind == ErrorKind::Unsupported => {
+                self.call(operation::READ_MANY, &(call, InFull((count, read))))
+            }
+            outcome => outcome,
+        }
     }
 }
 

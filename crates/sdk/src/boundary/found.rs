@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::endpoint::{Caller, decode};
 use super::operation;
-use crate::{Live, Read, Result, Session};
+use crate::{ErrorKind, Live, Read, Result, Session};
 
 /// Enough that a message costs little beside its content.
 const FULL: usize = 256 << 10;
@@ -26,8 +26,11 @@ pub struct Found {
 
 impl Found {
     /// Runs a bulk read, and sends on what it finds.
-    pub(super) fn relay(json: &[u8], session: &dyn Session, host: &Caller) -> Result<()> {
-        let (call, reads): (u64, Vec<Read>) = decode(json)?;
+    pub(super) fn relay(
+        (call, reads): (u64, Vec<Read>),
+        session: &dyn Session,
+        host: &Caller,
+    ) -> Result<()> {
         let mut found = Self { call, ..Self::default() };
         let outcome = session.read_many(&reads, &mut |position, mut live| {
             let Some(body) = live.body.take() else { return found.absent.push((position, live)) };
@@ -38,7 +41,9 @@ impl Found {
             }
         });
         found.send(host);
+        // The host would take this for an operation that is unknown, and ask in another way.
         outcome
+            .or_else(|error| if error.kind == ErrorKind::Unsupported { Ok(()) } else { Err(error) })
     }
 
     fn send(&mut self, host: &Caller) {

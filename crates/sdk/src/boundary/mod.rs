@@ -7,6 +7,7 @@ mod adapter;
 mod endpoint;
 mod found;
 mod guard;
+mod reads;
 
 use abi_stable::library::{CheckTypeLayout, LibHeader, RootModuleResult};
 use abi_stable::prefix_type::PrefixTypeTrait;
@@ -47,6 +48,8 @@ pub mod operation {
     pub const READ: &str = "read";
     /// Takes a number for the call, and the reads. Its results go to the host through `FOUND`.
     pub const READ_MANY: &str = "read-many";
+    /// The same, with what a read has in common with the one before it left out.
+    pub const READ_ALIKE: &str = "read-alike";
     pub const WRITE: &str = "write";
     pub const WRITE_ALL: &str = "write-all";
     pub const LIST: &str = "list";

@@ -2,8 +2,9 @@
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
 
+use memchr::memmem::Finder;
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -54,6 +55,18 @@ struct Glance {
     floating: Value,
     ip_protocol: Value,
     status: Value,
+}
+
+impl Glance {
+    /// Most objects have none of them, and a search is far cheaper than a parse. `address` matters
+    /// only in a pool's member.
+    fn may_be_in(body: &[u8]) -> bool {
+        static NAMES: LazyLock<[Finder<'static>; 6]> = LazyLock::new(|| {
+            ["appService", "defaultsFrom", "draftCopy", "floating", "ipProtocol", "status"]
+                .map(Finder::new)
+        });
+        !body.starts_with(b"{") || NAMES.iter().any(|name| name.find(body).is_some())
+    }
 }
 
 /// What is at hand of the objects that a read looks at besides its own.
@@ -112,7 +125,8 @@ impl Reader {
         let partition = self.partition(client, &scope.partition)?;
         scope.route_domain = partition.default_route_domain;
 
-        let mut glance: Glance = parse(live.body.as_deref())?;
+        let is_worth_a_glance = |body: &&[u8]| object.is_pool_member() || Glance::may_be_in(body);
+        let mut glance: Glance = parse(live.body.as_deref().filter(is_worth_a_glance))?;
         // Old releases answer 200 for a member that does not exist.
         if object.is_pool_member() && glance.address.is_null() {
             live.body = None;

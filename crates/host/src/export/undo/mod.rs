@@ -178,7 +178,7 @@ fn without_repeats<'r>(run: &Run<'_>, reversals: &'r [Reversal]) -> Vec<&'r Reve
         let Entry { origin, resource, .. } = &run.entries[reversal.entry];
         let backend = run.target_of(reversal.entry).vendor.backend();
         let mut parents =
-            resource.location.parents.iter().filter_map(|id| recreated.get(&(*origin, id)));
+            resource.location.parents().iter().filter_map(|id| recreated.get(&(*origin, id)));
         let is_inline = parents.any(|parent| {
             matches!(backend.overlaps(parent, &[reversal.declared(run)])[..], [Ok(Some(_))])
         });

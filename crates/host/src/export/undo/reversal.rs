@@ -22,7 +22,7 @@ pub(super) struct Reversal {
 impl Reversal {
     pub(super) fn declared(&self, run: &Run<'_>) -> Declared {
         let mut declared = Declared::default();
-        declared.location = run.entries[self.entry].resource.location.clone();
+        declared.location = run.entries[self.entry].resource.location.whole();
         declared.config = self.keys.get("config").cloned().unwrap_or_default();
         declared
     }
@@ -53,7 +53,7 @@ pub(super) fn reverse(
             return Ok((None, vec!["it is protected, so it is not deleted again".into()]));
         }
         // Others may put their own things in it, so just what is added is taken out again.
-        None if resource.location.is_container => {
+        None if resource.location.common.is_container => {
             method = Some("PATCH");
             (Action::Update, describe::added_to_container(subject, &live)?)
         }

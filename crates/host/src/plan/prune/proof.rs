@@ -313,7 +313,7 @@ impl<'p> Proof<'p> {
 
     fn spare_used(&mut self, user: &Resource, ids: &[String], mut named: Named) {
         self.spared.add(ids);
-        for id in ids.iter().chain(&user.location.parents) {
+        for id in ids.iter().chain(user.location.parents()) {
             let holders = id.match_indices('/').map(|(end, _)| &id[..end]);
             for held in holders.chain([&**id]) {
                 if let Some(&at) = self.by_id.get(held) {
@@ -323,7 +323,7 @@ impl<'p> Proof<'p> {
         }
         // A holder shows its parts, whether or not anything uses them.
         named.retain(|at, _| {
-            !self.strays[*at].resource.location.parents.contains(&user.location.id)
+            !self.strays[*at].resource.location.parents().contains(&user.location.id)
         });
         self.spare_named(named, user);
     }

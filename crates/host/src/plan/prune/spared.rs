@@ -25,7 +25,7 @@ impl Spared {
     }
 
     pub(super) fn add_with_holders(&mut self, resource: &Resource) {
-        self.add(resource.location.parents.iter().chain([&resource.location.id]));
+        self.add(resource.location.parents().iter().chain([&resource.location.id]));
     }
 
     pub(super) fn account_for(&mut self, id: String) {

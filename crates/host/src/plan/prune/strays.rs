@@ -85,7 +85,7 @@ fn list(claim: &Claim<'_>, scope: &Scope) -> Result<Vec<Listed>, String> {
 /// Whether the manifest says why a scope does not exist: it creates or deletes it, or what holds it.
 fn is_explained(claim: &Claim<'_>, scope: &Scope) -> bool {
     let itself = claim.run.locate(scope.target, Spec::present(&scope.uri));
-    let comes_with_contents = itself.is_ok_and(|it| it.location.is_container);
+    let comes_with_contents = itself.is_ok_and(|it| it.location.common.is_container);
     claim.managed.iter().any(|entry| {
         let (resource, step) = (&claim.run.entries[*entry].resource, &claim.steps[*entry]);
         let is_missing = resource.is_absent || step.intent == Intent::Create || step.has_failed();
@@ -131,7 +131,7 @@ impl Strays<'_> {
 fn held_inline(claim: &Claim<'_>, candidates: &[Found]) -> HashSet<String> {
     let mut by_parent = HashMap::<_, Vec<_>>::new();
     for Found { resource, .. } in candidates {
-        for parent in &resource.location.parents {
+        for parent in resource.location.parents() {
             by_parent.entry(parent).or_default().push(resource);
         }
     }

@@ -17,8 +17,9 @@ pub(crate) fn run(revision: &str) -> Result<()> {
     tools::export(revision, earlier.path())?;
     let mut check = cargo("semver-checks --release-type minor --baseline-root");
     check.arg(earlier.path());
-    for name in published_libraries(earlier.path())? {
-        check.args(["--package", &name]);
+    // The tool cannot tell the binary interface from its frozen copy, which a test holds it to.
+    for name in published_libraries(earlier.path())?.iter().filter(|it| *it != "trueup-abi") {
+        check.args(["--package", name]);
     }
     tools::run(check.current_dir(root()))
 }

@@ -14,8 +14,9 @@ mod lifecycle;
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::Path;
 
+pub use cases::run_cases;
 #[doc(hidden)]
-pub use cases::{diff, read_cases, run_cases};
+pub use cases::{diff, read_cases};
 pub use lifecycle::run_lifecycle;
 use trueup_host::{Host, Table};
 use trueup_sdk::Plugin;

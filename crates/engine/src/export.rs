@@ -134,7 +134,11 @@ impl Exporter {
     }
 
     /// With a hole in its name, an element could not be paired with the live one.
-    fn is_named_by_credential(&self, element: Node<'_>) -> bool {
+    fn is_named_by_credential(&self, element: Node<'_>, is_ordered: bool) -> bool {
+        // Its option says which it is.
+        if is_ordered && shapes::follows_secret_option(element) {
+            return false;
+        }
         let name = element.get("name").unwrap_or(element);
         self.hint.covers(element) || !shapes::credentials(name.text()).is_empty()
     }
@@ -155,7 +159,9 @@ impl Exporter {
         let is_secret = facts.secret_for(list) != Secret::No && !facts.is_unset(list);
         if is_secret
             || has_secret_key(&elements, place)
-            || elements.iter().any(|it| self.is_named_by_credential(*it))
+            || elements
+                .iter()
+                .any(|it| self.is_named_by_credential(*it, facts.order != Some(Order::Set)))
         {
             return self.omit();
         }

@@ -87,6 +87,9 @@ pub struct Steps {
     /// short, an undo may set them back too.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub interrupted: Vec<String>,
+    /// Whether it changes only what each unit of a [group](crate::Session::sync_group) has for itself.
+    #[serde(skip_serializing_if = "crate::is_default")]
+    pub is_own_to_unit: bool,
 }
 
 /// Something that a change names.

@@ -35,13 +35,14 @@ pub enum ErrorKind {
     /// The write was not made, because the run was stopped or an earlier write failed.
     Skipped,
     /// The scope that was to be listed does not exist.
-    Absent,
+    // It keeps the numbers that the others were released with.
+    Absent = 6,
     /// The other side does not have this operation.
-    Unsupported,
+    Unsupported = 4,
     /// Anything else.
     #[default]
     #[serde(other)]
-    Failed,
+    Failed = 5,
 }
 
 impl Error {

@@ -67,6 +67,9 @@ pub trait Session: Send + Sync {
 
     /// What names the group that `finish` pushes this target's configuration to, if it does. Two
     /// targets with the same answer would overwrite each other, so only one may write in a run.
+    ///
+    /// If its words include each unit's [`identity`](Self::identity), a target for one of those units
+    /// may meanwhile write only what is [its own](crate::Steps::is_own_to_unit).
     fn sync_group(&self) -> Result<Option<String>> {
         Ok(None)
     }

@@ -77,7 +77,9 @@ fn a_slip_in_a_guard_prunes_nothing() {
         folder.site(json!({"scopes": [{"uri": POOLS, "keep": [keep]}]}));
         folder.run("apply . --yes --prune").exits(2).says("cannot match");
     }
-    let guard = json!({"uri": pool("legcy"), "protect": true});
+    folder.site(json!({"scopes": [{"uri": POOLS, "keep": [".*gac.*"]}]}));
+    folder.run("apply . --yes --prune").says("may be meant for it");
+    let guard = json!({"kind": "pool", "params": {"name": "legcy"}, "protect": true});
     folder.site(json!({"scopes": [{"uri": POOLS}], "resources": [guard]}));
     folder.run("apply . --yes --prune").says("may be meant for it");
     assert!(!live(&simulator, &pool("legacy")).is_null());

@@ -145,12 +145,13 @@ fn no_filter_passes_over_a_typo_and_no_word_for_false_counts_as_true() {
         ("all | map(attribute='nmae') | join", "undefined"),
         ("all | join(attribute='nmae')", "has no `nmae`"),
         ("['a', nothing] | join", "`nothing` is not defined"),
+        ("all | unique(attribute='nmae') | length", "has no `nmae`"),
         ("'maybe' | bool", "true or false"),
     ] {
         folder.file("site.yaml", format!("format: 2\n{TARGET}{}", description(vars, expression)));
         folder.run("render site.yaml").exits(2).says(words);
     }
-    for expression in ["'a' if word else 'b'", "not word", "word and true"] {
+    for expression in ["'a' if word else 'b'", "not word", "word and true", "word != false"] {
         folder.file(
             "site.yaml",
             format!("format: 2\n{TARGET}{}", description("{word: no}", expression)),

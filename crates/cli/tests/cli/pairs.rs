@@ -74,6 +74,13 @@ fn a_units_own_setting_is_written_beside_the_pairs_changes() {
     ]);
     folder.run("apply . --yes").exits(0);
     folder.run("plan . --exit-code").exits(0);
+
+    folder.wanting([
+        json!({"target": "lab", "uri": pool("a")}),
+        json!({"target": "unit", "uri": pool("b")}),
+    ]);
+    folder.run("apply . --yes").exits(2).says("units of one pair");
+    assert!(live(first.peer().unwrap(), &pool("b")).is_null());
 }
 
 #[test]

@@ -184,6 +184,7 @@ fn a_slip_is_no_password_by_way_of_a_variable_but_the_environment_may_give_any()
         folder.site(json!({"format": 2, "vars": {"word": value}, "resources": resources}))
     };
     with_value("${PW}").run("validate .").exits(2).says("looks like a variable");
+    with_value("$PW").run("validate .").exits(2).says("looks like a variable");
     with_token(with_value("${env:API_TOKEN}"), "${PW}", "validate .").exits(0);
 
     let (folder, _simulator) = Folder::with_simulator("f5os");
@@ -218,4 +219,44 @@ fn no_mistake_quotes_an_item_or_an_argument_that_may_be_a_secret() {
     let resources = [monitor(json!({"send": "${{ passwords[0] }}"}))];
     folder.site(json!({"format": 2, "vars": {"passwords": [OLD]}, "resources": resources}));
     assert_hidden(&folder.run("render .").exits(0));
+}
+
+#[test]
+fn what_stands_for_a_secret_inside_text_is_never_written() {
+    let (folder, _simulator) = Folder::with_simulator("bigip");
+    for send in ["GET /?k=(secret)", "Authorization: Bearer (secret)"] {
+        folder
+            .wanting([monitor(json!({"send": send}))])
+            .run("apply . --yes")
+            .exits(2)
+            .says("${env:NAME}");
+    }
+    folder
+        .wanting([monitor(json!({"description": "a (secret) plan"}))])
+        .run("apply . --yes")
+        .exits(0);
+}
+
+#[test]
+fn a_commands_credential_is_kept_just_behind_its_own_option() {
+    let (folder, simulator) = Folder::with_simulator("azure");
+    let running =
+        |command: Value| in_group("shop", "Example.Tools/jobs/job", json!({"command": command}));
+    let job = running(json!(["app", "--password", OLD, "--port", "80"]));
+    folder.make([group("shop"), job.clone()]);
+    let uri = job["uri"].as_str().unwrap();
+    let import = folder.run(&format!("import targets.json --uri {uri}")).exits(0);
+    assert_hidden(&import);
+    assert!(
+        import.out.contains("--port") && import.out.contains("${keep:secret}"),
+        "{}",
+        import.out
+    );
+
+    let command = || live(&simulator, uri)["properties"]["command"].take();
+    folder.wanting([running(json!(["app", "--port", "80", "--password", "${keep:secret}"]))]);
+    assert_hidden(&folder.run("apply . --yes").exits(0));
+    assert_eq!(command(), json!(["app", "--port", "80", "--password", OLD]));
+    folder.wanting([running(json!(["app", "--port", "80", "--token", "${keep:secret}"]))]);
+    assert_hidden(&folder.run("apply . --yes").exits(2));
 }

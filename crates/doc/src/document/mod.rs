@@ -170,6 +170,11 @@ impl Doc {
     }
 
     #[doc(hidden)]
+    pub fn may_contain_either(&self, one: u8, other: u8) -> bool {
+        memchr::memchr2(one, other, self.text.as_bytes()).is_some()
+    }
+
+    #[doc(hidden)]
     pub fn part(node: Node<'_>) -> Self {
         let (whole, mut part) = (node.doc(), Self::named(&node.doc().name));
         part.context.clone_from(&whole.context);

@@ -63,7 +63,13 @@ impl Walk<'_> {
         have: Option<Node<'_>>,
         at: &At<'_>,
     ) -> Result<bool, super::Stop> {
-        let live = have.filter(|it| !it.is_container()).map(Node::text);
+        // In a command, the value in the same place may belong to another option.
+        let has_its_option = |live: &Node<'_>| {
+            at.as_element().is_none()
+                || !want.text().starts_with(KEEP_MARKER)
+                || shapes::option_before(want) == shapes::option_before(*live)
+        };
+        let live = have.filter(|it| !it.is_container()).filter(has_its_option).map(Node::text);
         let filled = match shapes::fill(want.text(), live) {
             Filled::NoHoles => return Ok(false),
             Filled::Text(filled) => filled,

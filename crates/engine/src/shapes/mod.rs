@@ -96,14 +96,17 @@ impl Hint {
 }
 
 /// Whether it is the argument in a command such as `[login, --password, VALUE]`.
-fn follows_secret_option(scalar: Node<'_>) -> bool {
-    let Some(before) = scalar.index().checked_sub(1) else { return false };
-    let (option, text) = (Node::new(scalar.doc(), before).text(), scalar.text());
-    option.starts_with('-')
-        && !option.contains([' ', '='])
-        && is_secret_name(option)
-        && !text.starts_with(['-', '$'])
+pub(crate) fn follows_secret_option(scalar: Node<'_>) -> bool {
+    let text = scalar.text();
+    option_before(scalar).is_some_and(is_secret_name)
+        && !["--", "$(", "${"].iter().any(|start| text.starts_with(start))
         && may_be_a_credential(text)
+}
+
+/// The option that an element of a command is the argument of.
+pub(crate) fn option_before(element: Node<'_>) -> Option<&str> {
+    let before = Node::new(element.doc(), element.index().checked_sub(1)?).text();
+    Some(before).filter(|it| it.starts_with('-') && !it.contains([' ', '=']))
 }
 
 /// The text with each credential in it hidden, if it has any. They are added to `secrets`.

@@ -4,7 +4,7 @@ use super::KEEP_MARKER;
 use crate::finding::HIDDEN;
 
 /// How a secret's name ends, once its case, punctuation and final digits are gone.
-const ENDINGS: [&str; 19] = [
+const ENDINGS: [&str; 20] = [
     "authcode",
     "authorization",
     "authorizationcode",
@@ -20,6 +20,7 @@ const ENDINGS: [&str; 19] = [
     "passwordencrypted",
     "psk",
     "pwd",
+    "requirepass",
     "secret",
     "secrettext",
     "secretvalue",

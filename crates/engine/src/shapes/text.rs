@@ -43,7 +43,7 @@ const SCHEMES: [&str; 7] = ["Basic", "Bearer", "Token", "ApiKey", "Splunk", "Neg
 /// In a URL's query, these are credentials too.
 const QUERY_NAMES: [&str; 4] = ["sig", "signature", "code", "key"];
 /// How the name of a cookie ends that is as good as a login.
-const SESSION_ENDINGS: [&str; 4] = ["session", "sessionid", "session_id", "sessid"];
+const SESSION_ENDINGS: [&str; 5] = ["aspxauth", "session", "sessionid", "session_id", "sessid"];
 /// A script sets a variable to something shorter as a flag or a count.
 const SHORTEST_UNQUOTED: usize = 4;
 /// What follows each of these in a URL is all that it takes to post there.
@@ -121,6 +121,9 @@ fn found_at(text: &str, at: usize, word: &str) -> Option<Range<usize>> {
         let span = value(text, after + text[after..].strip_prefix(' ').map(|_| 1)?, None)?;
         return looks_random(&text[span.clone()]).then_some(span);
     }
+    if word == "set" && text[after..].starts_with(' ') {
+        return tcl_assignment(text, after + 1);
+    }
     if let Some(span) = argument(text, at, word).or_else(|| session_cookie(text, at, word)) {
         return Some(span);
     }
@@ -138,26 +141,41 @@ fn session_cookie(text: &str, at: usize, word: &str) -> Option<Range<usize>> {
     let after = at + word.len();
     text[after..].strip_prefix('=')?;
     let name = word.to_ascii_lowercase();
-    let is_session = SESSION_ENDINGS.iter().any(|ending| name.ends_with(ending));
+    let is_session = SESSION_ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || name == "sid" && text[..at].ends_with('.');
     value(text, after + 1, None).filter(|span| is_session && looks_random(&text[span.clone()]))
 }
 
-/// What follows a word as on a command line: `--password b`, `-u a:b`, `PASSWORD b`, or Tcl's
-/// `set password b`.
-fn argument(text: &str, at: usize, word: &str) -> Option<Range<usize>> {
-    let start = at + word.len() + 1;
-    if text.as_bytes().get(start - 1) != Some(&b' ') {
+/// The value in Tcl's `set NAME VALUE`, where the name starts at `start` and is a secret's.
+fn tcl_assignment(text: &str, start: usize) -> Option<Range<usize>> {
+    let is_in_name = |it: &u8| is_in_word(*it) || b":()".contains(it);
+    let name = &text[start..start + text[start..].bytes().take_while(is_in_name).count()];
+    let last_word = name.trim_end_matches(')').rsplit([':', '(']).next()?;
+    let rest = &text[start + name.len()..];
+    let written = rest.trim_start_matches([' ', '\t']);
+    if !is_secret_name(last_word) || written.len() == rest.len() {
         return None;
     }
-    if text[..at].ends_with("set ") || text[..at].ends_with("set static::") {
-        let span = is_secret_name(word).then(|| value(text, start, None))??;
-        // Prose goes on, where a command ends.
-        let rest = text[span.end..].trim_start_matches([' ', '\t']);
-        let is_command = rest.is_empty() || rest.starts_with(['\r', '\n', ';', '}']);
-        return (is_command && span.len() >= SHORTEST_UNQUOTED).then_some(span);
+    let start = text.len() - written.len();
+    match written.bytes().next()? {
+        b'"' => value(text, start + 1, Some(b'"')),
+        b'{' => value(text, start + 1, Some(b'}')),
+        _ => value(text, start, None).filter(|span| {
+            // Prose goes on, where a command ends.
+            let rest = text[span.end..].trim_start_matches([' ', '\t']);
+            let is_command = rest.is_empty() || rest.starts_with(['\r', '\n', ';', '}']);
+            is_command && span.len() >= SHORTEST_UNQUOTED
+        }),
     }
+}
+
+/// What follows a word as on a command line: `--password b`, `-u a:b`, or `PASSWORD b`.
+fn argument(text: &str, at: usize, word: &str) -> Option<Range<usize>> {
+    let start = at + word.len() + 1;
     let is_option = word.starts_with('-');
-    if !is_option && word.bytes().any(|it| it.is_ascii_lowercase()) {
+    if text.as_bytes().get(start - 1) != Some(&b' ')
+        || !is_option && word.bytes().any(|it| it.is_ascii_lowercase())
+    {
         return None;
     }
     if matches!(word, "-u" | "--user") {
@@ -311,6 +329,9 @@ mod tests {
             ("USER a PASSWORD §", "Made-up-7"),
             ("when RULE_INIT {\n set static::password §\n}", "hunter"),
             (r"GET /\r\nCookie: lang=en; JSESSIONID=§\r\n", "0A1B2C3D4E"),
+            ("set ::db_password {§}; set a 1", "made up"),
+            (r#"set static::settings(password) "§""#, "b c"),
+            ("Cookie: connect.sid=§", "s%3A0a1b2c3d"),
             ("stored as §", "$M$ab$cd+ef=="),
         ] {
             assert_eq!(marked(&shape.replace('§', secret)), shape);

@@ -98,3 +98,22 @@ proptest! {
         prop_assert_eq!(Doc::from_json("f", text.as_str()).is_ok(), theirs.is_ok(), "{}", text);
     }
 }
+
+#[test]
+fn the_types_of_documents_are_still_this_crates_with_each_released_method() {
+    use trueup_engine::{Doc, Node, Problem, Problems, Shape};
+
+    let doc = Doc::from_json("a.json", r#"{"l": ["x"]}"#).unwrap();
+    assert_eq!(Doc::parse("a.yaml", "l: [x]").unwrap()[0].root().to_value(), doc.root().to_value());
+    assert_eq!(Doc::from(&doc.root().to_value()).root().members().count(), 1);
+    let first: Node<'_> = doc.root().get("l").unwrap().elements().next().unwrap();
+    assert_eq!((first.shape(), first.text()), (Shape::Text, "x"));
+    assert_eq!(first.place(Problem::new("odd")), first.problem("odd"));
+
+    let problem = Problem::new("odd").at("a.json", Some((1, 2))).help("mend it");
+    assert_eq!(problem.place(), "a.json:1:2");
+    let problems = Problems::from(problem);
+    let Problem { file, position, message, help, .. } = problems.iter().next().unwrap();
+    assert_eq!((&**file, *position, &**message), ("a.json", Some((1, 2)), "odd"));
+    assert_eq!(help.as_deref(), Some("mend it"));
+}

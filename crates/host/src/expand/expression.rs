@@ -318,6 +318,9 @@ fn conditions(source: &str) -> impl Iterator<Item = &str> {
         let is_tested = match (words[at - 1], words[at + 1]) {
             ("if" | "not" | "and", "" | "else" | "and" | "or") | ("" | "or", "and") => true,
             ("or", "" | "else" | "or") => has_if,
+            (_, "==" | "!=" | "is") => {
+                words.get(at + 2).is_some_and(|it| it.eq_ignore_ascii_case("false"))
+            }
             _ => false,
         };
         is_tested.then_some(words[at])

@@ -39,6 +39,7 @@ pub(super) fn environment() -> Environment<'static> {
         by_attribute(state, list, arguments, false)
     });
     jinja.add_filter("join", join);
+    jinja.add_filter("unique", unique);
     jinja.add_filter("product", product);
     jinja.add_filter("combine", combine);
     jinja.add_filter("b64encode", |text: &str| BASE64_STANDARD.encode(text));
@@ -95,6 +96,14 @@ fn attribute(element: Value, path: &str) -> Result<Value> {
             "an element has no `{path}`; if it is optional, test it for 'defined' first"
         ))
     })
+}
+
+/// To MiniJinja's own, all elements that lack the attribute are one.
+fn unique(state: &State, list: Value, keywords: Kwargs) -> Result<Value> {
+    if let Some(path) = keywords.get::<Option<&str>>("attribute")? {
+        list.try_iter()?.try_for_each(|element| attribute(element, path).map(drop))?;
+    }
+    filters::unique(state, list, keywords)
 }
 
 /// MiniJinja's own would make empty text of what is undefined.

@@ -23,16 +23,18 @@ pub(crate) fn may_have_any(source: Node<'_>) -> bool {
         let text = node.text();
         node.is_substituted() && (text.trim().is_empty() || text.contains(KEEP_MARKER))
             || text == HIDDEN
+            || shows_a_hidden_secret(text)
             || is_foreign_placeholder(text)
             || has_foreign_setting(text)
     };
     // Searching a whole document pays only if this is most of it.
     let is_most = source.descendants() > source.doc().root().descendants() / 2;
-    let may_have_dollar = !is_most || source.doc().may_contain("$");
+    let may_have_sign = !is_most || source.doc().may_contain_either(b'$', b'(');
     source.texts().any(|node| {
         let bytes = node.bytes();
         let is_a_word = bytes.first().is_some_and(u8::is_ascii_alphanumeric);
-        (!is_a_word || may_have_dollar && bytes.contains(&b'$')) && is_suspect(node)
+        let has_sign = may_have_sign && bytes.iter().any(|it| b"$(".contains(it));
+        (!is_a_word || has_sign) && is_suspect(node)
     })
 }
 
@@ -76,11 +78,18 @@ pub(crate) fn check(
     });
 }
 
+/// Whether a text has what trueup shows in place of a secret, and not just those words in a sentence.
+pub(crate) fn shows_a_hidden_secret(text: &str) -> bool {
+    let is_joined = |(at, _): (usize, &str)| text[..at].ends_with(|it: char| !it.is_whitespace());
+    text.contains(HIDDEN)
+        && (text.match_indices(HIDDEN).any(is_joined) || stands_as_credential(text, HIDDEN))
+}
+
 /// Whether a value is another tool's placeholder that a manifest's own variable has passed on.
 fn is_passed_on_slip(text: &str) -> bool {
     is_foreign_placeholder(text)
         && text.starts_with(['$', '{'])
-        && text.ends_with(['}', ')'])
+        && !["${env:", "${file:", "${var:"].iter().any(|own| text.starts_with(own))
         && !std::env::vars_os().any(|(_, value)| value == text)
 }
 

@@ -154,7 +154,9 @@ impl Resource {
             }
             slips::check(written, &secrets, own_placeholder, form);
             self.lacks_secrets = slips::lacks_a_variable(written);
-            self.has_hidden_secret = secrets.iter().any(|secret| secret == HIDDEN);
+            let mut texts = self.spec.config.iter().flat_map(|config| config.node().texts());
+            self.has_hidden_secret = secrets.iter().any(|secret| secret == HIDDEN)
+                || texts.any(|it| !it.is_substituted() && slips::shows_a_hidden_secret(it.text()));
         }
     }
 

@@ -296,6 +296,7 @@ fn plan_write(
     findings.remarks = steps.remarks;
     findings.needs = steps.needs;
     findings.interrupted = steps.interrupted;
+    findings.is_own_to_unit = steps.is_own_to_unit;
 
     let mut write = sdk::Write::default();
     write.location = change.location;

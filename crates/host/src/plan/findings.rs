@@ -39,6 +39,8 @@ pub(crate) struct Findings {
     pub needs: Vec<trueup_sdk::Need>,
     /// The paths of the values that the write changes on its way, and then sets back.
     pub interrupted: Vec<String>,
+    /// Whether the write changes nothing that a pair syncs.
+    pub is_own_to_unit: bool,
 }
 
 impl HasBlank for Findings {

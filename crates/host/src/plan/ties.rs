@@ -7,7 +7,7 @@ use trueup_sdk::{self as sdk, Write};
 
 use super::{Intent, Planned, Warning};
 use crate::connect::{Note, Run, TARGETS_AT_ONCE, parallel};
-use crate::manifest::{ById, EntryId, Spec, TargetId, by_id};
+use crate::manifest::{ById, EntryId, PerTarget, Spec, TargetId, by_id};
 
 pub(super) fn check(run: &Run<'_>, planned: &mut Planned) {
     let writes = run.by_target(planned.writes());
@@ -30,7 +30,9 @@ pub(super) fn check(run: &Run<'_>, planned: &mut Planned) {
         !writes[*target].is_empty() || !planned.leftovers[*target].tasks.is_empty()
     };
     let pushing: Vec<_> = writes.ids().filter(has_work).collect();
-    for (target, error) in rival_pushes(run, &pushing) {
+    let changes_what_is_synced =
+        writes.map(|writes| writes.iter().any(|it| !planned.steps[*it].findings.is_own_to_unit));
+    for (target, error) in rival_pushes(run, &pushing, &changes_what_is_synced) {
         // Each write is an error of its own, since keeping going must not make any of them.
         for entry in &writes[target] {
             planned.steps[*entry].intent = Intent::Unknown(error.clone());
@@ -154,7 +156,11 @@ impl Ties<'_> {
 }
 
 /// Two units of one pair would each push their own changes over the other's.
-fn rival_pushes(run: &Run<'_>, targets: &[TargetId]) -> BTreeMap<TargetId, String> {
+fn rival_pushes(
+    run: &Run<'_>,
+    targets: &[TargetId],
+    changes_what_is_synced: &PerTarget<bool>,
+) -> BTreeMap<TargetId, String> {
     if targets.len() < 2 {
         return BTreeMap::new();
     }
@@ -167,7 +173,7 @@ fn rival_pushes(run: &Run<'_>, targets: &[TargetId]) -> BTreeMap<TargetId, Strin
             run.target(other).name
         )
     };
-    let (mut first, mut errors) = (HashMap::new(), BTreeMap::new());
+    let (mut first, mut errors, mut lone) = (HashMap::new(), BTreeMap::new(), Vec::new());
     for (&target, group) in targets.iter().zip(groups) {
         match group {
             Ok(Some(group)) => {
@@ -176,8 +182,23 @@ fn rival_pushes(run: &Run<'_>, targets: &[TargetId]) -> BTreeMap<TargetId, Strin
                     errors.extend([(target, clash_with(other)), (other, clash_with(target))]);
                 }
             }
-            Ok(None) => {}
+            Ok(None) => lone.extend(changes_what_is_synced[target].then_some(target)),
             Err(error) => errors.extend([(target, error.message)]),
+        }
+    }
+
+    // A unit that does not push would still have changes that the other's push overwrites.
+    let pushers: HashMap<_, _> = first
+        .iter()
+        .flat_map(|(group, pusher)| group.split(' ').map(move |unit| (unit, *pusher)))
+        .collect();
+    lone.retain(|_| !pushers.is_empty());
+    let units = parallel::map(&lone, TARGETS_AT_ONCE, |target| run.connection(*target)?.identity());
+    for (&target, unit) in lone.iter().zip(units) {
+        if let Some(&other) = unit.ok().flatten().and_then(|unit| pushers.get(&*unit))
+            && run.target(other).origin != run.target(target).origin
+        {
+            errors.extend([(target, clash_with(other)), (other, clash_with(target))]);
         }
     }
     errors

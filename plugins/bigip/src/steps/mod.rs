@@ -62,10 +62,13 @@ pub(crate) fn plan(change: &Change) -> Result<Steps> {
         steps.notices.push(Notice::new("outside-transaction", message));
     }
     let group = change.body["trafficGroup"].as_str().or(change.have["trafficGroup"].as_str());
-    let sets_its_own = change.body.as_object().is_some_and(|it| {
-        it.keys().any(|field| object.place().fact(field, |it| it.per_unit.then_some(())).is_some())
-    });
-    if scope.is_pair && (origin::is_per_unit(&object, group) || sets_its_own) {
+    let is_per_unit =
+        |field: &String| object.place().fact(field, |it| it.per_unit.then_some(())).is_some();
+    let fields = change.body.as_object().into_iter().flat_map(|body| body.keys());
+    let (own, synced): (Vec<_>, Vec<_>) = fields.partition(|field| is_per_unit(field));
+    steps.is_own_to_unit =
+        origin::is_per_unit(&object, group) || !own.is_empty() && synced.is_empty();
+    if scope.is_pair && (steps.is_own_to_unit || !own.is_empty()) {
         return Err(Error::new(
             "each unit of a pair has its own of this, and it is not synced; give that unit a target of its own",
         ));

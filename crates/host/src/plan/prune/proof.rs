@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::Value;
+use trueup_doc::Glob;
 use trueup_sdk::{Listed, Origin};
 
 use super::names::{self, Named, Names, Text, last_name};
@@ -139,14 +140,14 @@ fn reason_to_spare(
     Some(format!("`{written}` {how} matches nothing, and may be meant for it"))
 }
 
-/// The names that are there only to guard something, and that nothing live has. Each comes with
+/// The names that are to guard something, and that nothing live has. Each comes with
 /// how it is written.
 fn idle_guards<'c>(claim: &'c Claim<'_>, strays: &'c Strays<'_>) -> Vec<(&'c str, &'c str)> {
     let mut guards: Vec<_> =
         strays.idle_keep.iter().map(|it| (&*it.written, "in `keep`")).collect();
-    for entry in claim.managed.iter().filter(|it| claim.steps[**it].intent == Intent::Create) {
-        let resource = &claim.run.entries[*entry].resource;
-        if resource.is_protected && resource.config.is_none() {
+    for entry in &claim.managed {
+        let (resource, step) = (&claim.run.entries[*entry].resource, &claim.steps[*entry]);
+        if resource.is_protected && (step.intent == Intent::Create || step.findings.is_skipped) {
             guards.push((&resource.uri, "with `protect`"));
         }
     }
@@ -154,7 +155,7 @@ fn idle_guards<'c>(claim: &'c Claim<'_>, strays: &'c Strays<'_>) -> Vec<(&'c str
 }
 
 /// Whether a pattern stands for the name in `id` but for a slip of the hand: a wrong letter, a
-/// missing `*`, several names in one entry, or the name that its configuration gives it.
+/// missing `*` or a `.*`, several names in one entry, or the name that its configuration gives it.
 fn may_mean(pattern: &str, id: &str, config: &Value) -> bool {
     let (name, config) = (last_name(id).to_lowercase(), config.to_string().to_lowercase());
     // Names that differ in a number are siblings, not slips.
@@ -182,7 +183,9 @@ fn may_mean(pattern: &str, id: &str, config: &Value) -> bool {
         let mut ends = name.char_indices().map(|(at, _)| at).chain([name.len()]);
         ends.any(is_near) || config.contains(&format!("\"name\":\"{written}\""))
     };
-    pattern.split([',', ' ']).any(may_mean)
+    let is_its_regular_expression = pattern.contains(".*")
+        && Glob::new(&last_name(pattern).replace(".*", "*").to_lowercase()).matches(&name);
+    is_its_regular_expression || pattern.split([',', ' ']).any(may_mean)
 }
 
 impl<'p> Proof<'p> {

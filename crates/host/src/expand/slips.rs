@@ -33,7 +33,7 @@ pub(crate) fn may_have_any(source: Node<'_>) -> bool {
     source.texts().any(|node| {
         let bytes = node.bytes();
         let is_a_word = bytes.first().is_some_and(u8::is_ascii_alphanumeric);
-        let has_sign = may_have_sign && bytes.iter().any(|it| b"$(".contains(it));
+        let has_sign = may_have_sign && bytes.iter().any(|it| matches!(it, b'$' | b'('));
         (!is_a_word || has_sign) && is_suspect(node)
     })
 }

@@ -57,9 +57,9 @@ impl Exporter {
     }
 
     fn finish(mut self, config: Option<Value>) -> Export {
-        self.omitted.sort();
+        self.omitted.sort_unstable();
         self.omitted.dedup();
-        self.holes.sort();
+        self.holes.sort_unstable();
         self.holes.dedup();
         Export {
             config: config.unwrap_or_else(|| json!({})),

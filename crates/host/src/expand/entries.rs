@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use minijinja::Value as Item;
 use serde_json::{Map, Value, json};
 use trueup_doc::form::{self, Form, Fragment, describe};
 use trueup_doc::{Node, Problem, Shape};
@@ -159,24 +160,13 @@ impl<'u> Unfolder<'u> {
         let Some(written) = entry.get("for_each") else {
             return self.item(entry, frame, take, form);
         };
-        let Some(list) = self.renderer.render_now(written, &self.setting(frame), form) else {
-            return;
-        };
-        let list = list.node();
-        if !list.is_container() {
-            let problem = list
-                .problem(format!("`for_each` must be a list or a mapping, not {}", describe(list)));
-            return form.report(problem.help("write it like ${{ apps }}"));
-        }
-        let repeats =
-            frame.repeats.saturating_mul(list.elements().count() + list.members().count());
+        let Some(items) = self.items_of(written, frame, form) else { return };
+        let repeats = frame.repeats.saturating_mul(items.len());
         if repeats > MOST_ENTRIES {
-            return self.refuse_as_too_many(list, form);
+            return self.refuse_as_too_many(written, form);
         }
-        let pairs =
-            list.members().map(|(key, value)| json!({"key": key, "value": value.to_value()}));
         let (known, may_be_secret) = (form.count(), gives_item_to_a_secret(entry));
-        for (index, item) in list.elements().map(Node::to_value).chain(pairs).enumerate() {
+        for (index, item) in items.into_iter().enumerate() {
             // The same mistake would be reported for every item.
             if form.count() > known || self.made > MOST_ENTRIES {
                 break;
@@ -184,10 +174,32 @@ impl<'u> Unfolder<'u> {
             let mut frame = Frame { repeats, ..frame.clone() };
             let label = if may_be_secret { String::new() } else { label(&item) };
             frame.within(&format!("for item {index}{label}"));
-            frame.locals.push(("item".into(), Binding::Known(expression::from_json(&item))));
+            frame.locals.push(("item".into(), Binding::Known(item)));
             frame.locals.push(("index".into(), Binding::Known(index.into())));
             self.item(entry, &frame, take, form);
         }
+    }
+
+    /// A mapping's items are its pairs of `key` and `value`.
+    fn items_of(&self, written: Node<'_>, frame: &Frame<'_>, form: &mut Form) -> Option<Vec<Item>> {
+        let setting = self.setting(frame);
+        if let Ok(pieces) = self.renderer.pieces(written.text())
+            && let Some(items) = expression::named_list(&pieces, &setting.scope)
+        {
+            return Some(items);
+        }
+        let list = self.renderer.render_now(written, &setting, form)?;
+        let list = list.node();
+        if !list.is_container() {
+            let problem = list
+                .problem(format!("`for_each` must be a list or a mapping, not {}", describe(list)));
+            form.report(problem.help("write it like ${{ apps }}"));
+            return None;
+        }
+        let pairs =
+            list.members().map(|(key, value)| json!({"key": key, "value": value.to_value()}));
+        let items = list.elements().map(Node::to_value).chain(pairs);
+        Some(items.map(|item| expression::from_json(&item)).collect())
     }
 
     fn refuse_as_too_many(&mut self, node: Node<'_>, form: &mut Form) {
@@ -403,8 +415,9 @@ fn gives_item_to_a_secret(entry: Node<'_>) -> bool {
 }
 
 /// What a person would know an item by.
-fn label(item: &Value) -> String {
+fn label(item: &Item) -> String {
     const LONGEST: usize = 60;
-    let name = [item, &item["name"], &item["key"]].into_iter().find_map(Value::as_str);
+    let [name, key] = ["name", "key"].map(|member| item.get_attr(member).unwrap_or_default());
+    let name = [item, &name, &key].into_iter().find_map(Item::as_str);
     name.filter(|it| it.len() <= LONGEST).map(|it| format!(", `{it}`")).unwrap_or_default()
 }

@@ -88,7 +88,7 @@ fn end_of_code(text: &str) -> Option<usize> {
 #[derive(Default)]
 pub(crate) struct Scope {
     pub(super) outer: Option<Arc<Scope>>,
-    pub(super) names: HashMap<String, Binding>,
+    pub(super) names: foldhash::HashMap<String, Binding>,
 }
 
 #[derive(Clone)]
@@ -173,6 +173,13 @@ pub(super) fn evaluate(
     Ok(text.into())
 }
 
+/// The elements of a list that a text only names, as `${{ apps }}` does. They need no copy.
+pub(super) fn named_list(pieces: &[Piece], scope: &Scope) -> Option<Vec<Value>> {
+    let [Piece::Code(code)] = pieces else { return None };
+    let list = code.named_value(scope).filter(|it| it.kind() == ValueKind::Seq)?;
+    Some(list.try_iter().ok()?.collect())
+}
+
 impl Code {
     fn compile(source: &str) -> Result<Self, Problem> {
         let expression =
@@ -200,7 +207,7 @@ impl Code {
         scope: &Arc<Scope>,
         probe: &Arc<Probe>,
     ) -> Result<serde_json::Value, Problem> {
-        if let Some(value) = self.looked_up(scope) {
+        if let Some(value) = self.named_value(scope).and_then(|it| to_json(&it, &mut 0, 0).ok()) {
             return Ok(value);
         }
         let names =
@@ -248,11 +255,11 @@ impl Code {
     }
 
     /// Most expressions only name a value, as in `item.port`, and need not be run.
-    fn looked_up(&self, scope: &Scope) -> Option<serde_json::Value> {
+    fn named_value(&self, scope: &Scope) -> Option<Value> {
         if !self.is_a_name || self.reads_secret_member {
             return None;
         }
-        to_json(&known_value(&self.source, scope)?, &mut 0, 0).ok()
+        known_value(&self.source, scope)
     }
 
     fn names_a_secret(&self) -> bool {

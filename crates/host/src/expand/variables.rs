@@ -238,7 +238,8 @@ pub(super) fn with(mut scope: Arc<Scope>, name: &str, binding: Binding) -> Arc<S
         own.names.insert(name.to_owned(), binding);
         return scope;
     }
-    Arc::new(Scope { outer: Some(scope), names: HashMap::from([(name.to_owned(), binding)]) })
+    let names = std::iter::once((name.to_owned(), binding)).collect();
+    Arc::new(Scope { outer: Some(scope), names })
 }
 
 pub(super) fn check_name(name: Node<'_>, form: &mut Form) {

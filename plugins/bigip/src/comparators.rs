@@ -159,11 +159,10 @@ fn word_set(field: &Field) -> Answer {
 
 /// A list of words, or text such as `{ a b }`.
 fn words(value: &Value) -> Option<BTreeSet<&str>> {
-    let mut words: BTreeSet<_> = match value {
-        Value::Null => BTreeSet::new(),
+    let words: Vec<_> = match value {
+        Value::Null => Vec::new(),
         Value::String(text) => text.split([' ', '{', '}']).collect(),
         _ => value.as_array()?.iter().map(Value::as_str).collect::<Option<_>>()?,
     };
-    words.retain(|word| !is_unset(word));
-    Some(words)
+    Some(words.into_iter().filter(|word| !is_unset(word)).collect())
 }

@@ -1,6 +1,6 @@
 //! Which targets are written as one, and which writes can go together.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use crate::connect::Run;
 use crate::manifest::{EntryId, TargetId};
@@ -43,19 +43,19 @@ pub(super) fn groups(run: &Run<'_>, planned: &Planned) -> Vec<Group> {
         }
     }
 
-    let mut groups = BTreeMap::<_, Group>::new();
+    let mut groups = run.manifest.targets.map(|_| Group::default());
     for entry in &planned.sequence {
-        groups.entry(leaders[run.entries[*entry].target.0]).or_default().sequence.push(*entry);
+        groups[leaders[run.entries[*entry].target.0]].sequence.push(*entry);
     }
     for (target, leftover) in planned.leftovers.with_ids() {
         if !leftover.tasks.is_empty() && matches!(leftover.state, State::Waiting) {
-            groups.entry(leaders[target.0]).or_default().unfinished.push(target);
+            groups[leaders[target.0]].unfinished.push(target);
         }
     }
     let has_work = |group: &Group| {
         !group.unfinished.is_empty() || group.sequence.iter().any(|it| planned.steps[*it].is_due())
     };
-    groups.into_values().filter(has_work).collect()
+    groups.into_iter().filter(has_work).collect()
 }
 
 /// How an entry's turn went.

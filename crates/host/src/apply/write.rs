@@ -1,6 +1,6 @@
 //! Making the changes of one group of targets, in order.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::Ordering;
 
 use trueup_sdk::{Error, ErrorKind, Write};
@@ -270,9 +270,12 @@ impl Writer<'_> {
     /// Finishes each target that was written to, and those that an earlier run left unfinished.
     fn finish(&mut self, unfinished: &[TargetId]) {
         let sent = self.applied.progress.iter().filter(|(_, progress)| progress.was_sent);
-        let written: BTreeSet<_> = sent.map(|(entry, _)| self.run.entries[*entry].target).collect();
-        for id in BTreeSet::from_iter(written.iter().chain(unfinished).copied()) {
-            if !written.contains(&id)
+        let mut was_written = self.run.manifest.targets.map(|_| false);
+        for (entry, _) in sent {
+            was_written[self.run.entries[*entry].target] = true;
+        }
+        for id in was_written.ids().filter(|id| was_written[*id] || unfinished.contains(id)) {
+            if !was_written[id]
                 && let Some(halt) = self.rollout.halt()
             {
                 self.applied.finished.push((id, State::Skipped(halt)));

@@ -1,6 +1,6 @@
 //! Two resources that manage one value.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -28,7 +28,7 @@ pub(super) fn refuse_overlaps<'v>(
         return;
     }
     let rivals = rivals(entries, &by_id, &vendor_of);
-    let (mut inside, mut pairs) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
+    let (mut inside, mut pairs) = (entries.map(|_| Vec::new()), HashSet::new());
     for (index, Entry { origin, resource: inner, .. }) in entries.with_ids() {
         let having = |id| by_id.get(&(*origin, id)).into_iter().flatten().copied();
         let namesakes = rivals.get(&index).unwrap_or(&by_id[&(*origin, &*inner.location.id)]);
@@ -36,14 +36,14 @@ pub(super) fn refuse_overlaps<'v>(
         for outer in namesakes.chain(inner.location.parents().iter().flat_map(|id| having(id))) {
             // Targets may share both resources.
             if pairs.insert([&entries[outer].resource, inner].map(Arc::as_ptr)) {
-                inside.entry(outer).or_default().push(&**inner);
+                inside[outer].push(&**inner);
             }
         }
     }
-    for (outer, inners) in inside {
+    for (outer, inners) in inside.with_ids().filter(|(_, inners)| !inners.is_empty()) {
         let Entry { target, resource: outer, .. } = &entries[outer];
         let Some(vendor) = vendor_of(*target) else { continue };
-        let paths = if outer.is_absent { Vec::new() } else { overlaps(outer, &inners, vendor) };
+        let paths = if outer.is_absent { Vec::new() } else { overlaps(outer, inners, vendor) };
         let mut paths = paths.into_iter();
         for inner in inners {
             report_clash(outer, inner, paths.next().unwrap_or(Ok(None)), form);
@@ -60,14 +60,14 @@ pub(super) fn drop_empty_lists<'v>(
     if !entries.iter().any(|entry| willing(entry.target).is_some()) {
         return;
     }
-    let (by_id, mut children) = (by_id(entries), BTreeMap::<_, Vec<_>>::new());
+    let (by_id, mut children) = (by_id(entries), entries.map(|_| Vec::new()));
     for Entry { origin, resource, .. } in entries.iter().filter(|it| !it.resource.is_absent) {
         let parents = resource.location.parents().iter().filter_map(|id| by_id.get(&(*origin, id)));
         for parent in parents.flatten() {
-            children.entry(*parent).or_default().push(Arc::clone(resource));
+            children[*parent].push(Arc::clone(resource));
         }
     }
-    for (parent, children) in children {
+    for (parent, children) in children.with_ids().filter(|(_, children)| !children.is_empty()) {
         let Entry { target, resource, .. } = &mut entries[parent];
         // One that uses live values is read again from its keys, which would bring the list back.
         let (Some(vendor), Some(config), None) =
@@ -98,17 +98,19 @@ pub(super) fn introduce_neighbours(entries: &mut PerEntry<Entry>) {
     if !entries.iter().any(|entry| entry.resource.manages_all) {
         return;
     }
-    let (by_id, mut neighbours) = (by_id(entries), BTreeMap::<_, Vec<_>>::new());
+    let (by_id, mut neighbours) = (by_id(entries), entries.map(|_| Vec::new()));
     for (index, Entry { origin, resource, .. }) in entries.with_ids() {
         let ids = resource.location.parents().iter().chain([&resource.location.id]);
         for outer in ids.filter_map(|id| by_id.get(&(*origin, id))).flatten() {
             if *outer != index && entries[*outer].resource.manages_all {
-                neighbours.entry(*outer).or_default().push(resource.declared());
+                neighbours[*outer].push(resource.declared());
             }
         }
     }
-    for (outer, neighbours) in neighbours {
-        Arc::make_mut(&mut entries[outer].resource).neighbours = neighbours.into();
+    for (entry, neighbours) in entries.iter_mut().zip(neighbours) {
+        if !neighbours.is_empty() {
+            Arc::make_mut(&mut entry.resource).neighbours = neighbours.into();
+        }
     }
 }
 

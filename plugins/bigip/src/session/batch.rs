@@ -196,16 +196,16 @@ impl<'w> Batch<'w> {
             }
             requests.extend(own);
         }
-        requests.sort_by_key(|request| !keeps_address(request));
+        put_last(&mut requests, |request| !keeps_address(request));
         let is_route_domain = |request: &Request, method: &str| {
             request.method == method && request.uri.starts_with("/mgmt/tm/net/route-domain")
         };
         if let Some(last) = requests.iter().rposition(|request| is_route_domain(request, "POST")) {
-            requests[..=last].sort_by_key(|request| sets_default(request));
+            put_last(&mut requests[..=last], sets_default);
         }
         if let Some(first) = requests.iter().position(|request| is_route_domain(request, "DELETE"))
         {
-            requests[first..].sort_by_key(|request| !sets_default(request));
+            put_last(&mut requests[first..], |request| !sets_default(request));
         }
         let is_self = |request: &Request| request.uri.starts_with("/mgmt/tm/net/self");
         for run in requests.chunk_by_mut(|one, next| is_self(one) && is_self(next)) {
@@ -217,6 +217,11 @@ impl<'w> Batch<'w> {
         }
         requests
     }
+}
+
+/// The order is kept otherwise.
+fn put_last(requests: &mut [&Request], is_late: fn(&Request) -> bool) {
+    requests.sort_by_key(|request| is_late(request));
 }
 
 /// Switching `autoDelete` off has to come before the virtual server goes.

@@ -1,6 +1,6 @@
 //! Sending a run's writes to one unit.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
@@ -251,7 +251,7 @@ fn blame(batch: &Batch<'_>, error: &Error) -> Vec<Error> {
             first.write.location.uri
         ),
     );
-    let at_fault: BTreeSet<_> = at_fault.iter().map(|part| part.position).collect();
+    let at_fault: HashSet<_> = at_fault.iter().map(|part| part.position).collect();
     batch
         .parts
         .iter()

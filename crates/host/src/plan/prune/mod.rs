@@ -5,7 +5,6 @@ mod proof;
 mod spared;
 mod strays;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -118,10 +117,10 @@ pub(super) fn survey(run: &Run<'_>, steps: &Steps) -> Survey {
 }
 
 fn claims<'c>(run: &'c Run<'c>, steps: &'c Steps) -> Vec<Claim<'c>> {
-    let mut claims = BTreeMap::new();
+    let mut claims = run.manifest.targets.map(|_| None);
     for scope in &run.manifest.scopes {
         let origin = run.target(scope.target).origin;
-        let claim = claims.entry(origin).or_insert_with(|| {
+        let claim = claims[origin].get_or_insert_with(|| {
             let bystanders =
                 run.manifest.bystanders.iter().filter(|it| it.origins.contains(&origin));
             let keep = bystanders.clone().flat_map(|it| &it.keep).collect();
@@ -132,11 +131,11 @@ fn claims<'c>(run: &'c Run<'c>, steps: &'c Steps) -> Vec<Claim<'c>> {
         claim.keep.extend(&scope.keep);
     }
     for (id, entry) in run.entries.with_ids() {
-        if let Some(claim) = claims.get_mut(&entry.origin) {
+        if let Some(claim) = &mut claims[entry.origin] {
             claim.managed.push(id);
         }
     }
-    claims.into_values().collect()
+    claims.into_iter().flatten().collect()
 }
 
 fn survey_origin(claim: &Claim<'_>) -> Survey {

@@ -1,6 +1,6 @@
 //! Showing that nothing which stays uses a stray. It reads much, so only a prune does it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::Value;
 use trueup_doc::Glob;
@@ -234,10 +234,11 @@ impl<'p> Proof<'p> {
         for (target, listed) in listings {
             self.search_listed(*target, listed.clone())?;
         }
-        let mut scopes = BTreeMap::<_, Vec<_>>::new();
+        let mut scopes = run.manifest.targets.map(|_| Vec::new());
         for scope in &claim.scopes {
-            scopes.entry(scope.target).or_default().push(&*scope.uri);
+            scopes[scope.target].push(&*scope.uri);
         }
+        let scopes = Vec::from_iter(scopes.with_ids().filter(|(_, uris)| !uris.is_empty()));
         for (target, uris) in &scopes {
             let listed = run.connection(*target)?.list_around(uris);
             self.search_listed(
@@ -257,7 +258,7 @@ impl<'p> Proof<'p> {
                 return Ok(());
             }
             let ids: Vec<_> = ids.iter().map(String::as_str).collect();
-            for target in scopes.keys() {
+            for (target, _) in &scopes {
                 let listed = run.connection(*target)?.list_among(&ids);
                 self.search_listed(
                     *target,

@@ -45,7 +45,10 @@ impl Build {
             tools::export(&revision, &tree)?;
             std::fs::write(stamp, &revision)?;
         }
-        let mut build = cargo("build --release --locked");
+        // The working tree's instant plugin may have rules that this revision cannot read.
+        let mut build = cargo("build --release --locked --package trueup --package trueup-instant");
+        let plugins = crate::vendor_test::packages("trueup-plugin", &crate::vendor_test::VENDORS);
+        build.args(plugins.split_whitespace());
         tools::run(build.current_dir(tree).env("CARGO_TARGET_DIR", &target))?;
         Ok(Self { folder: target.join("release"), revision })
     }
@@ -58,10 +61,8 @@ impl Build {
         self.folder.join(format!("{DLL_PREFIX}trueup_plugin_{name}{DLL_SUFFIX}"))
     }
 
-    /// A revision that predates this plugin borrows the working tree's.
     pub(super) fn instant_plugin(&self) -> PathBuf {
-        let own = self.plugin("instant");
-        if own.exists() { own } else { yardstick(own.file_name().unwrap_or_default()) }
+        self.plugin("instant")
     }
 }
 

@@ -16,7 +16,8 @@ const LARGE: usize = 128 << 10;
 pub(crate) struct BySize;
 
 /// By itself, mimalloc would claim a gigabyte at once, which a process with limits may not have, and
-/// use huge pages for a few small blocks. glibc would keep large ones once it had freed some. The first block is made before `main`.
+/// use huge pages for a few small blocks. glibc would keep large ones once it had freed some.
+/// The first block is made before `main`.
 #[inline]
 fn set_up_once() {
     const KIB_AT_A_TIME: std::ffi::c_long = 32 << 10;

@@ -10,7 +10,7 @@ use crate::form::one_or_many;
 use crate::path::push_name;
 use crate::rules::Place;
 use crate::rules::fact::{Key, Order, Secret};
-use crate::scalar::order_numbers;
+use crate::scalar::{is_number, order_numbers};
 use crate::shapes::{self, Hint, KEEP_LIVE};
 
 /// A `config` without read-only values or secrets.
@@ -169,7 +169,6 @@ impl Exporter {
         if facts.order == Some(Order::Set) {
             elements.sort_by(|one, other| {
                 let (one, other) = (first_text(*one), first_text(*other));
-                let is_number = |text| order_numbers(text, text).is_some();
                 let by_value = order_numbers(one, other)
                     .unwrap_or_else(|| is_number(other).cmp(&is_number(one)));
                 by_value.then(one.cmp(other))

@@ -98,10 +98,14 @@ impl<'p> Declared<'p> {
         }
     }
 
+    fn default_of(&self, name: &str) -> Option<Node<'p>> {
+        self.definitions.iter().find(|it| it.name.text() == name).map(|it| it.value)
+    }
+
     /// A file's or a target's value, of the sort that the manifest gives that variable. Text
     /// such as `no` would otherwise count as true, and `"15" * 2` be 1515.
     fn like_default(&self, name: &str, value: &Value) -> Result<Value, Problem> {
-        let default = self.definitions.iter().find(|it| it.name.text() == name).map(|it| it.value);
+        let default = self.default_of(name);
         let is_known = |text: &&str| slips::first_missing(text).is_none();
         let (Some(default), Some(text)) = (default, value.as_str().filter(is_known)) else {
             return Ok(value.clone());
@@ -121,7 +125,7 @@ impl<'p> Declared<'p> {
 
     /// What was typed, as a value of the sort that the manifest gives that variable.
     fn typed(&self, name: &str, text: &str, parts: &[Part]) -> Result<Value, Problem> {
-        let default = self.definitions.iter().find(|it| it.name.text() == name).map(|it| it.value);
+        let default = self.default_of(name);
         if default.is_none() && !parts.iter().any(|part| mentions(part.root.node(), name)) {
             let help = suggest(name, self.definitions.iter().map(|it| it.name.text()));
             return Err(Problem::new(format!("no manifest has a variable `{name}`")).help(help));

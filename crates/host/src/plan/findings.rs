@@ -43,6 +43,13 @@ pub(crate) struct Findings {
     pub is_own_to_unit: bool,
 }
 
+impl Findings {
+    /// Whether the delete takes data or elements along.
+    pub(super) fn deletes_contents(&self) -> bool {
+        self.warnings.iter().any(|it| it.code == trueup_sdk::Notice::DELETES_CONTENTS)
+    }
+}
+
 impl HasBlank for Findings {
     fn blank() -> &'static Self {
         static BLANK: LazyLock<Findings> = LazyLock::new(Findings::default);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use trueup_doc::{Node, Shape};
 use trueup_engine::inspect;
-use trueup_sdk::{Live, Notice};
+use trueup_sdk::Live;
 
 use super::{Assessment, Depth, Intent, Step, Steps, Warning, assess};
 use crate::connect::{Reading, Run};
@@ -36,7 +36,8 @@ pub(super) fn split(run: &mut Run<'_>, steps: &mut Steps) {
         }
         let is_sure = steps[entry].findings.has_sure_fixed_difference;
         let delete = replace(run, steps, entry, inside, &why);
-        if let Some(delete) = delete.filter(|it| !is_sure && loses_contents(&steps[*it])) {
+        if let Some(delete) = delete.filter(|it| !is_sure && steps[*it].findings.deletes_contents())
+        {
             steps[delete].intent = Intent::Unknown(format!(
                 "{why}, and replacing it would lose what it holds, although the new value may turn \
                  out the same; first apply what it reads, with --only"
@@ -47,10 +48,6 @@ pub(super) fn split(run: &mut Run<'_>, steps: &mut Steps) {
             replace(run, steps, *held, inside, &why);
         }
     }
-}
-
-fn loses_contents(delete: &Step) -> bool {
-    delete.findings.warnings.iter().any(|it| it.code == Notice::DELETES_CONTENTS)
 }
 
 fn fixed_paths(step: &Step) -> String {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::{Value, json};
 use trueup_engine::HIDDEN;
-use trueup_sdk::{Action, Notice};
+use trueup_sdk::Action;
 
 use super::growth::{new_element, new_value, reset_value};
 use super::{Change, Depth, Intent, Step, Steps, assess};
@@ -182,9 +182,7 @@ fn foreign_content(
     // The comparison has covered the lists that were wanted. Any other is someone else's, unless
     // the apply filled it through resources of their own.
     let mut unmentioned = losses.config.clone();
-    let holds_elements =
-        step.findings.warnings.iter().any(|it| it.code == Notice::DELETES_CONTENTS);
-    drop_own_lists(&mut unmentioned, &wanted["config"], holds_elements);
+    drop_own_lists(&mut unmentioned, &wanted["config"], step.findings.deletes_contents());
     let Some(path) = new_element(&Value::Null, &unmentioned) else { return Ok(None) };
     let has_own_children =
         deleted().any(|it| it.resource.location.parents().contains(&resource.location.id));

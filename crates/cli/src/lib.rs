@@ -1,4 +1,4 @@
-//! The `trueup` command: arguments, rendering and progress. `trueup-host` makes every decision.
+//! The `trueup` command: arguments, prompts and progress. `trueup-host` makes every decision.
 
 mod args;
 mod command;
@@ -6,11 +6,11 @@ mod exit;
 mod output;
 mod progress;
 mod prompt;
-mod render;
 
 use std::ffi::OsString;
 
 use clap::Parser;
+use trueup_render as render;
 
 /// Runs the command, and returns its exit status. The first argument is the program's name.
 ///

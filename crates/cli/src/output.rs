@@ -54,7 +54,7 @@ pub(crate) fn report(
     }
     let document = match format {
         Format::Text => return text(&render(report)),
-        Format::Json => return json(report),
+        Format::Json => return written(render::write_json(report, &mut io::stdout().lock())),
         // Only a plan has its commands.
         Format::Tmsh => return Ok(()),
         Format::Markdown => render::markdown(report),

@@ -1,12 +1,13 @@
 //! The body of a write, built from the walk's marks.
 
 use foldhash::HashMap;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::compare::{Fate, Marks, Outcome};
 use crate::copy::Copier;
 use crate::custom::Side;
 use crate::doc::{Doc, Node, Numbers, Shape};
+use crate::draft::{Draft, Members};
 use crate::finding::HIDDEN;
 use crate::form::one_or_many;
 use crate::members::Names;
@@ -47,7 +48,18 @@ impl std::fmt::Debug for Body {
     }
 }
 
-impl Body {
+/// A [`Body`] as JSON on one line, which takes a tenth of the room.
+#[derive(Clone)]
+pub struct FlatBody {
+    /// The form that it has.
+    pub form: BodyForm,
+    /// What to send.
+    pub sent: Vec<u8>,
+    /// The same with secrets hidden, if it has any.
+    pub without_secrets: Option<Vec<u8>>,
+}
+
+impl FlatBody {
     pub(crate) fn build(
         want: Node<'_>,
         root: Place<'_>,
@@ -60,9 +72,22 @@ impl Body {
         let build = |secrets: Option<&mut Vec<String>>| {
             Builder { marks, secrets, hint: Hint::None }
                 .value(want, root, form)
-                .unwrap_or_else(|| Map::new().into())
+                .unwrap_or_else(|| Members::new().into())
+                .into_json()
         };
-        Self { form, value: build(None), shown: build(Some(secrets)) }
+        let sent = build(None);
+        let without_secrets = Some(build(Some(secrets))).filter(|shown| *shown != sent);
+        Self { form, sent, without_secrets }
+    }
+
+    pub(crate) fn into_trees(self) -> Result<Body, String> {
+        let tree = |json| match Doc::from_json("the body", json) {
+            Ok(doc) => Ok(doc.root().to_value()),
+            Err(problem) => Err(problem.to_string()),
+        };
+        let value = tree(self.sent)?;
+        let shown = self.without_secrets.map_or_else(|| Ok(value.clone()), tree)?;
+        Ok(Body { form: self.form, value, shown })
     }
 }
 
@@ -85,30 +110,30 @@ impl Builder<'_> {
             .hiding(self.secrets.as_deref_mut())
     }
 
-    fn value(&mut self, want: Node<'_>, place: Place<'_>, form: BodyForm) -> Option<Value> {
+    fn value(&mut self, want: Node<'_>, place: Place<'_>, form: BodyForm) -> Option<Draft> {
         let Some(list) = self.marks.list_partner(want) else { return self.own(want, place, form) };
         let form = if form == BodyForm::Changes { BodyForm::Whole } else { form };
         Some(self.list(want, Some(list), place, form))
     }
 
     /// The value itself, without the list that it may stand for.
-    fn own(&mut self, want: Node<'_>, place: Place<'_>, form: BodyForm) -> Option<Value> {
+    fn own(&mut self, want: Node<'_>, place: Place<'_>, form: BodyForm) -> Option<Draft> {
         let have = self.marks.partner(want);
         match self.marks.outcome(want) {
             Outcome::Omit | Outcome::Fields(_) => None,
-            Outcome::Live => self.live().copy(have?, place),
-            Outcome::Value(value) => self.wanted().copy(Doc::from(value).root(), place),
+            Outcome::Live => self.live().copy_as(have?, place),
+            Outcome::Value(value) => self.wanted().copy_as(Doc::from(value).root(), place),
             // A mask that was pasted from a reply would overwrite the secret behind it.
             _ if place.facts().is_mask(want) && have.is_some_and(|it| want.is_identical(it)) => {
                 None
             }
             Outcome::Secret { .. } if self.secrets.is_some() && !want.is_container() => {
-                Some(HIDDEN.into())
+                Some(Draft::Scalar(HIDDEN.into()))
             }
             Outcome::AsWritten | Outcome::Secret { .. } => {
-                let mut written = self.wanted().copy(want, place)?;
+                let mut written = self.wanted().copy_as(want, place)?;
                 let live = have.filter(|have| form == BodyForm::Whole && have.is_container());
-                if let Some(live) = live.and_then(|live| self.live().copy(live, place)) {
+                if let Some(live) = live.and_then(|live| self.live().copy_as(live, place)) {
                     keep_other_members(&mut written, live);
                 }
                 Some(written)
@@ -120,7 +145,8 @@ impl Builder<'_> {
                 match want.shape() {
                     _ if self.marks.is_list(want) => Some(self.list(want, have, place, form)),
                     Shape::Object => self.object(want, have, place, form),
-                    _ => self.wanted().copy(want, place).map(|it| retyped(it, want, have, place)),
+                    Shape::List => self.wanted().copy_as(want, place),
+                    _ => Some(retyped(self.wanted().copy(want, place)?, want, have, place).into()),
                 }
             }
         }
@@ -132,8 +158,8 @@ impl Builder<'_> {
         have: Option<Node<'_>>,
         place: Place<'_>,
         form: BodyForm,
-    ) -> Option<Value> {
-        let mut members = Map::new();
+    ) -> Option<Draft> {
+        let mut members = Members::new();
         let mut answered = Vec::new();
         // A name that differs only in case keeps its live spelling.
         let live_names: HashMap<_, _> = have
@@ -164,10 +190,10 @@ impl Builder<'_> {
         }
         for (name, value, fields) in answered {
             if let Some(live) = self.marks.partner(value).filter(|_| form == BodyForm::Whole) {
-                self.live().copy_member(name, live, (want, place), &mut members);
+                self.live().copy_member::<Draft>(name, live, (want, place), &mut members);
             }
             for (name, value) in fields {
-                let built = self.wanted().copy(Doc::from(value).root(), place.member(name));
+                let built = self.wanted().copy_as(Doc::from(value).root(), place.member(name));
                 members.extend(built.map(|built| (name.clone(), built)));
             }
         }
@@ -175,7 +201,7 @@ impl Builder<'_> {
             (BodyForm::Whole, Some(have)) => {
                 let marks = self.marks;
                 for (name, value) in have.members().filter(|it| marks.fate(it.1) != Fate::Claimed) {
-                    self.live().copy_member(name, value, (have, place), &mut members);
+                    self.live().copy_member::<Draft>(name, value, (have, place), &mut members);
                 }
             }
             (BodyForm::Changes, Some(have)) => self.removals(have, place, &mut members),
@@ -188,7 +214,7 @@ impl Builder<'_> {
     }
 
     /// Adds a null for each member to remove, and each member that loses something inside.
-    fn removals(&mut self, have: Node<'_>, place: Place<'_>, members: &mut Map<String, Value>) {
+    fn removals(&mut self, have: Node<'_>, place: Place<'_>, members: &mut Members) {
         for (name, value) in have.members() {
             let (name, value) =
                 place.member(name).facts().unwrap(name, value).unwrap_or((name, value));
@@ -196,13 +222,15 @@ impl Builder<'_> {
             match self.marks.fate(value) {
                 // A lone live value was an element of the wanted list, which is there already.
                 _ if members.contains_key(name) => {}
-                Fate::Removed => drop(members.insert(name.to_owned(), Value::Null)),
+                Fate::Removed => drop(members.insert(name.to_owned(), Value::Null.into())),
                 Fate::Trimmed if value.shape() == Shape::Object && !inner.facts().is_sent_whole => {
-                    let mut nested = Map::new();
+                    let mut nested = Members::new();
                     self.removals(value, inner, &mut nested);
                     members.insert(name.to_owned(), nested.into());
                 }
-                Fate::Trimmed => self.live().copy_member(name, value, (have, place), members),
+                Fate::Trimmed => {
+                    self.live().copy_member::<Draft>(name, value, (have, place), members)
+                }
                 _ => {}
             }
         }
@@ -214,40 +242,47 @@ impl Builder<'_> {
         have: Option<Node<'_>>,
         place: Place<'_>,
         form: BodyForm,
-    ) -> Value {
+    ) -> Draft {
         let (facts, element) = (place.facts(), place.element());
         let rank = facts.rank.as_ref().filter(|_| *self.marks.outcome(want) == Outcome::Changed);
         let is_lone = want.shape() != Shape::List;
         let is_cleared = is_lone && facts.is_unset(want);
-        // Each element, with where it stands in the live list.
-        let mut elements = Vec::new();
+        // Where each element stands in the live list, and where its JSON does in `written`.
+        let (mut elements, mut written) = (Vec::new(), Vec::new());
+        let mut add = |live_position: usize, built: Draft| {
+            let start = written.len();
+            built.write(&mut written);
+            elements.push((live_position, start..written.len()));
+        };
         for (position, wanted) in one_or_many(want).filter(|_| !is_cleared).enumerate() {
             let build = if is_lone { Self::own } else { Self::value };
             let Some(mut built) = build(self, wanted, element, form) else { continue };
-            if let (Some(rank), Some(members)) = (rank, built.as_object_mut())
+            if let (Some(rank), Draft::Object(members)) = (rank, &mut built)
                 && wanted.get(rank).is_none()
             {
-                members.insert(rank.to_string(), position.into());
+                members.insert(rank.to_string(), Draft::Scalar(position.into()));
             }
-            elements.push((self.marks.partner(wanted).map_or(usize::MAX, Node::index), built));
+            add(self.marks.partner(wanted).map_or(usize::MAX, Node::index), built);
         }
         if form == BodyForm::Whole {
             for live in have.into_iter().flat_map(one_or_many) {
-                if matches!(self.marks.fate(live), Fate::Kept | Fate::Trimmed) {
-                    elements.extend(self.live().copy(live, element).map(|it| (live.index(), it)));
+                if matches!(self.marks.fate(live), Fate::Kept | Fate::Trimmed)
+                    && let Some(built) = self.live().copy_as(live, element)
+                {
+                    add(live.index(), built);
                 }
             }
             if element.facts().unmentioned == Some(Unmentioned::Keep) {
                 elements.sort_by_key(|(live_position, _)| *live_position);
             }
         }
-        elements.into_iter().map(|(_, built)| built).collect()
+        Draft::list(elements, |(_, range), out| out.extend_from_slice(&written[range]))
     }
 }
 
 /// An object that was not compared still keeps the live members that it does not mention.
-fn keep_other_members(written: &mut Value, live: Value) {
-    let (Some(written), Value::Object(live)) = (written.as_object_mut(), live) else { return };
+fn keep_other_members(written: &mut Draft, live: Draft) {
+    let (Draft::Object(written), Draft::Object(live)) = (written, live) else { return };
     for (name, live) in live {
         match written.get_mut(&name) {
             Some(member) => keep_other_members(member, live),

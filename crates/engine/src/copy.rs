@@ -1,4 +1,4 @@
-//! One side's value as a tree, in the shape of `config`.
+//! A copy of one side's value, in the shape of `config`.
 
 use serde_json::{Map, Value};
 
@@ -9,6 +9,21 @@ use crate::finding::HIDDEN;
 use crate::rules::Place;
 use crate::rules::fact::Secret;
 use crate::shapes::{self, Hint};
+
+/// What a value can be copied into.
+pub(crate) trait Copied: From<Value> + From<Self::Members> + FromIterator<Self> {
+    type Members: Default + Extend<(String, Self)>;
+
+    fn has(members: &Self::Members, name: &str) -> bool;
+}
+
+impl Copied for Value {
+    type Members = Map<String, Value>;
+
+    fn has(members: &Self::Members, name: &str) -> bool {
+        members.contains_key(name)
+    }
+}
 
 pub(crate) struct Copier<'c> {
     numbers: Numbers,
@@ -64,6 +79,10 @@ impl<'c> Copier<'c> {
 
     /// `None` if the value is left out.
     pub(crate) fn copy(&mut self, node: Node<'_>, place: Place<'_>) -> Option<Value> {
+        self.copy_as(node, place)
+    }
+
+    pub(crate) fn copy_as<T: Copied>(&mut self, node: Node<'_>, place: Place<'_>) -> Option<T> {
         let facts = place.facts();
         let fate = self.marks.map(|marks| marks.fate(node));
         if matches!(fate, Some(Fate::Removed | Fate::Dropped))
@@ -74,9 +93,9 @@ impl<'c> Copier<'c> {
         }
         Some(match node.shape() {
             Shape::Object => {
-                let mut members = Map::new();
+                let mut members = T::Members::default();
                 for (name, value) in node.members() {
-                    self.copy_member(name, value, (node, place), &mut members);
+                    self.copy_member::<T>(name, value, (node, place), &mut members);
                 }
                 members.into()
             }
@@ -86,43 +105,51 @@ impl<'c> Copier<'c> {
                 if facts.secret == Secret::Scalar && outer == Hint::None {
                     self.hint = Hint::Named;
                 }
-                let elements =
-                    node.elements().filter_map(|it| self.copy(it, place.element())).collect();
+                let elements = node
+                    .elements()
+                    .filter_map(|it| self.copy_as::<T>(it, place.element()))
+                    .collect();
                 self.hint = outer;
                 elements
             }
-            _ => match &mut self.secrets {
-                Some(secrets) if facts.secret_for(node) != Secret::No && !node.is_null() => {
-                    secrets.extend((!facts.is_unset(node)).then(|| node.text().to_owned()));
-                    HIDDEN.into()
-                }
-                Some(secrets) => {
-                    let hint = if facts.is_no_secret { Hint::None } else { self.hint };
-                    let hidden = shapes::hidden(node, hint, secrets);
-                    hidden.map_or_else(|| node.to_value_with(self.numbers), Value::from)
-                }
-                None => node.to_value_with(self.numbers),
-            },
+            _ => self.scalar(node, place).into(),
         })
     }
 
+    fn scalar(&mut self, node: Node<'_>, place: Place<'_>) -> Value {
+        let facts = place.facts();
+        match &mut self.secrets {
+            Some(secrets) if facts.secret_for(node) != Secret::No && !node.is_null() => {
+                secrets.extend((!facts.is_unset(node)).then(|| node.text().to_owned()));
+                HIDDEN.into()
+            }
+            Some(secrets) => {
+                let hint = if facts.is_no_secret { Hint::None } else { self.hint };
+                let hidden = shapes::hidden(node, hint, secrets);
+                hidden.map_or_else(|| node.to_value_with(self.numbers), Value::from)
+            }
+            None => node.to_value_with(self.numbers),
+        }
+    }
+
     /// Adds one member of an object, which comes with its place, unless its name is there.
-    pub(crate) fn copy_member(
+    pub(crate) fn copy_member<T: Copied>(
         &mut self,
         name: &str,
         value: Node<'_>,
         (holder, place): (Node<'_>, Place<'_>),
-        members: &mut Map<String, Value>,
+        members: &mut T::Members,
     ) {
         let (name, value) = place.member(name).facts().unwrap(name, value).unwrap_or((name, value));
-        if members.contains_key(name) {
+        if T::has(members, name) {
             return;
         }
         let outer = self.hint;
         if self.secrets.is_some() {
             self.hint = outer.of_member(name, &[Some(holder)]);
         }
-        members.extend(self.copy(value, place.member(name)).map(|it| (name.to_owned(), it)));
+        members
+            .extend(self.copy_as::<T>(value, place.member(name)).map(|it| (name.to_owned(), it)));
         self.hint = outer;
     }
 }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+pub use crate::body::FlatBody;
 pub use crate::compare::Additions;
 use crate::copy::Copier;
 use crate::custom::Side;

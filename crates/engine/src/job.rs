@@ -1,6 +1,6 @@
 //! The comparison of one resource that is to be present.
 
-use crate::body::{Body, BodyForm};
+use crate::body::{BodyForm, FlatBody};
 use crate::compare::{Additions, Visibility, Walk};
 use crate::doc::{Doc, Node};
 use crate::export::{Export, Exporter};
@@ -38,11 +38,13 @@ impl Job<'_> {
                 .map(|form| walk.marks(want, have, None).map(|marks| (form, marks)))
                 .transpose()?;
             let mut secrets = walk.secrets;
-            let body =
-                marks.map(|(form, marks)| Body::build(want, self.root, &marks, form, &mut secrets));
+            let mut flat_body = marks
+                .map(|(form, marks)| FlatBody::build(want, self.root, &marks, form, &mut secrets));
+            let needs_trees = flat_body.take_if(|_| !self.options.keeps_body_flat);
+            let body = needs_trees.map(FlatBody::into_trees).transpose()?;
             secrets.sort_unstable();
             secrets.dedup();
-            Ok(Diff { action, findings, body, secrets, unchecked: walk.unchecked })
+            Ok(Diff { action, findings, body, flat_body, secrets, unchecked: walk.unchecked })
         })
     }
 

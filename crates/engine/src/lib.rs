@@ -26,6 +26,7 @@ mod compare;
 mod copy;
 mod custom;
 mod debug;
+mod draft;
 mod engine;
 mod export;
 mod finding;

@@ -1,6 +1,6 @@
 //! What goes into one comparison, and what comes out.
 
-use crate::body::{Body, BodyForm};
+use crate::body::{Body, BodyForm, FlatBody};
 use crate::doc::Node;
 use crate::finding::{Finding, Verdict};
 use crate::kind::Placements;
@@ -50,6 +50,9 @@ pub struct Options {
     /// Build a body even if a hole for a credential cannot be filled. It is only for showing.
     #[doc(hidden)]
     pub allows_holes: bool,
+    /// Give a `flat_body` in place of a `body`.
+    #[doc(hidden)]
+    pub keeps_body_flat: bool,
 }
 
 /// When an update holds the secrets that cannot be compared.
@@ -96,6 +99,8 @@ pub struct Diff {
     pub findings: Vec<Finding>,
     /// The body of a create or an update, if it was asked for.
     pub body: Option<Body>,
+    #[doc(hidden)]
+    pub flat_body: Option<FlatBody>,
     /// The secrets that were met, so that the caller can keep them out of its own messages.
     pub secrets: Vec<String>,
     /// Collected if they are sent with each write.
@@ -114,6 +119,7 @@ impl Diff {
             action,
             findings: Vec::new(),
             body: None,
+            flat_body: None,
             secrets: Vec::new(),
             unchecked: Vec::new(),
         }

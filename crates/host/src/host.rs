@@ -190,7 +190,10 @@ impl Host {
         let depth = if options.show_requests { Depth::Steps } else { Depth::Findings };
         let reading = Reading { have: Some(have), live: Live::default() };
         let step = assess(subject, &Ok(reading), depth).step;
-        Ok(Report::of_steps([(None, &*resource.uri, &step)], options, &secrets))
+        // The inputs make room for the report's requests.
+        let uri = resource.uri.to_owned();
+        drop(resource);
+        Ok(Report::of_steps([(None, &*uri, &step)], options, &secrets))
     }
 
     fn sources(&self, manifests: Vec<PathBuf>, targets: &[&str]) -> Sources {

@@ -8,7 +8,7 @@ use trueup_sdk::ErrorKind;
 use crate::connect::{Note, Run, TARGETS_AT_ONCE, parallel};
 use crate::export::{self, Undo, UndoFile};
 use crate::manifest::EntryId;
-use crate::plan::{self, Assessment, Intent, Planned, State, Step};
+use crate::plan::{self, Assessment, FlatWrite, Intent, Planned, State, Step};
 use crate::source;
 use crate::{Error, Export, Manifest, Options, Problem, Report, SavedPlan, apply};
 
@@ -79,7 +79,7 @@ impl Plan<'_> {
             if let Intent::Unknown(error) = &assessment.step.intent {
                 return vec![Note::error(target, error.clone())];
             }
-            writes.extend(assessment.write.take());
+            writes.extend(assessment.write.take().map(FlatWrite::with_trees));
         }
         match run.connection(id).and_then(|connection| connection.validate(&writes)) {
             Ok(notices) => {

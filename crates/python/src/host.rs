@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
-use trueup_host::{Doc, Error, Manifest, Options, Problem, Table};
+use trueup_host::{Doc, Error, Manifest, Options, Problem};
 
 use crate::comparators::Functions;
 use crate::errors::invalid;
@@ -135,9 +135,9 @@ fn set_up(
     comparators: Functions,
 ) -> Result<trueup_host::Host, Error> {
     let mut host = trueup_host::Host::default();
-    host.add_plugin(Table::of::<trueup_azure::Azure>())?;
-    host.add_plugin(Table::of::<trueup_bigip::BigIp>())?;
-    host.add_plugin(Table::of::<trueup_f5os::F5os>())?;
+    for plugin in trueup_builtin::plugins() {
+        host.add_plugin(plugin)?;
+    }
     for path in plugin_paths {
         if path.is_dir() { host.load_plugins(path) } else { host.load_plugin(path) }?;
     }

@@ -19,6 +19,8 @@ mod description;
 mod error;
 mod file;
 #[doc(hidden)]
+pub mod flat;
+#[doc(hidden)]
 pub mod hashes;
 mod host;
 mod inventory;

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use crate::flat::{FlatChange, FlatSteps};
 use crate::{
     Address, Answer, Change, Configuration, Declared, Description, Error, Expansion, Export, Field,
     Host, Location, Outline, References, Result, Session, Side, Steps, Target, Template, Write,
@@ -18,6 +19,13 @@ pub trait Plugin: Default + 'static {
     /// Turns a change into requests. It must give the same answer for the same change, and is
     /// also called with secrets hidden in `body`, for the requests that a plan shows.
     fn steps(&self, change: &Change) -> Result<Steps>;
+
+    /// The same, for a plugin that can do without trees.
+    #[doc(hidden)]
+    fn flat_steps(&self, change: FlatChange<'_>) -> Result<FlatSteps> {
+        let steps = self.steps(&change.with_trees()?)?;
+        Ok(steps.into())
+    }
 
     /// Opens a session. Logging in may wait for the first request.
     fn connect(&self, target: &Target, host: Host) -> Result<Box<dyn Session>>;

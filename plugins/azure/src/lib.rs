@@ -21,9 +21,11 @@ mod transport;
 
 pub use facts::rules_from_openapi;
 use serde_json::{Map, Value};
+use trueup_doc::Doc;
+use trueup_sdk::flat::{FlatChange, FlatSteps};
 use trueup_sdk::{
-    Address, Answer, Change, Declared, Description, Export, Field, Host, Location, Outline, Plugin,
-    References, Result, Session, Setting, SettingType, Side, Steps, Target,
+    Address, Answer, Change, Declared, Description, Error, Export, Field, Host, Location, Outline,
+    Plugin, References, Result, Session, Setting, SettingType, Side, Steps, Target,
 };
 
 /// Azure Resource Manager.
@@ -59,7 +61,13 @@ impl Plugin for Azure {
     }
 
     fn steps(&self, change: &Change) -> Result<Steps> {
-        steps::plan(change)
+        steps::plan(change, Doc::from(&change.body), Doc::from(&change.have).root())?.with_trees()
+    }
+
+    fn flat_steps(&self, change: FlatChange<'_>) -> Result<FlatSteps> {
+        let read = |name, json| Doc::from_json(name, json).map_err(|it| Error::new(it.to_string()));
+        let (body, have) = (read("the body", change.body)?, read("the reply", change.have)?);
+        steps::plan(&change.rest, body, have.root())
     }
 
     fn references(&self, location: &Location, have: &Value) -> Result<References> {

@@ -1,6 +1,7 @@
 //! What a prune has to know: how resources are called, and what a `keep` stands for.
 
 use serde_json::Value;
+use trueup_doc::Doc;
 use trueup_sdk::{Error, Location, References, Result};
 
 use crate::id::{ResourceUri, is};
@@ -25,7 +26,7 @@ const ALIAS_FIELDS: [&str; 11] = [
 pub(crate) fn references(location: &Location, have: &Value) -> Result<References> {
     let id = ResourceUri::parse(&location.uri)?.id;
     let mut references = References::default();
-    references.ids = references::find(&id, have);
+    references.ids = references::find(&id, Doc::from(have).root());
     let unrelated = references::lists_of_users(&id).iter().chain(&["type", "systemData"]);
     references.unrelated_fields = unrelated.map(|field| field.to_string()).collect();
     add_aliases(have, &mut references.names);

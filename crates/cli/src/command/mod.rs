@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use clap::CommandFactory;
 use serde_json::json;
-use trueup_host::{Host, Options, Table};
+use trueup_host::{Host, Options};
 
 use self::inputs::Needs;
 use crate::args::{Cli, Command, Format, Manifests, SchemaFile};
@@ -63,9 +63,9 @@ fn live_options(progress: &Progress) -> Options {
 
 fn host(cli: &Cli, rule_files: &[PathBuf]) -> Result<Host, Failure> {
     let mut host = Host::default();
-    host.add_plugin(Table::of::<trueup_azure::Azure>())?;
-    host.add_plugin(Table::of::<trueup_bigip::BigIp>())?;
-    host.add_plugin(Table::of::<trueup_f5os::F5os>())?;
+    for plugin in trueup_builtin::plugins() {
+        host.add_plugin(plugin)?;
+    }
     for path in &cli.plugin_path {
         if path.is_dir() { host.load_plugins(path) } else { host.load_plugin(path) }?;
     }

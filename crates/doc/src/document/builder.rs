@@ -18,7 +18,7 @@ impl Builder {
         let mut doc = Doc { name: Arc::clone(&like.doc().name), context, ..Doc::named("") };
         // What is made is mostly as large as its pattern, and a loop makes many.
         let slots = (like.descendants() + 1).min(MOST_RESERVED);
-        doc.slots.reserve_exact(slots);
+        doc.slots.packed.reserve_exact(slots);
         doc.positions.reserve_exact(slots);
         doc.text.reserve_exact(slots * size_of::<u64>());
         Self(doc)

@@ -8,11 +8,11 @@ use super::encoding::position_after;
 use super::{Doc, MAX_DEPTH, Shape, Slot};
 use crate::Problem;
 
-/// A failure hands the source back, so that it can be tried as YAML.
+/// A failure hands the source back, so that its cause can be looked for.
 pub(super) fn parse(name: &str, source: String) -> Result<Doc, (Problem, String)> {
     let mut doc = Doc::named(name);
     // Pages that are never written cost nothing, and a guess this high is rarely outgrown.
-    doc.slots.reserve(source.len() / 6 + 1);
+    doc.slots.packed.reserve(source.len() / 6 + 1);
     let mut parser = Parser { source: &source, doc, decoded: String::new() };
     let parsed = parser.value(0, 0).map(|end| parser.skip_space(end));
     let Parser { mut doc, decoded, .. } = parser;
@@ -20,7 +20,7 @@ pub(super) fn parse(name: &str, source: String) -> Result<Doc, (Problem, String)
         Ok(end) if end == source.len() => {
             // The guess may have been backed by a huge page. A small document is soon dropped.
             if end > 1 << 20 {
-                doc.slots.shrink_to_fit();
+                doc.slots.packed.shrink_to_fit();
             }
             doc.source_length = end;
             doc.text = source;
@@ -226,11 +226,14 @@ fn stops_in(chunk: &[u8; 16]) -> i32 {
 }
 
 /// The length of the JSON number that `bytes` starts with.
-#[inline]
+#[inline(always)]
 pub(super) fn number_length(bytes: &[u8]) -> Option<usize> {
     let digits = |from: usize| {
-        let count = bytes.get(from..)?.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        (count > 0).then_some(from + count)
+        let mut end = from;
+        while bytes.get(end).is_some_and(u8::is_ascii_digit) {
+            end += 1;
+        }
+        (end > from).then_some(end)
     };
     let mut at = usize::from(bytes.first() == Some(&b'-'));
     at = if bytes.get(at) == Some(&b'0') { at + 1 } else { digits(at)? };

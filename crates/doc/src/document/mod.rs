@@ -1,35 +1,37 @@
 //! The flat document form.
 //!
-//! A document is its text plus one vector of 8-byte slots, in document order. Nothing is
+//! A document is its text plus one vector of 5-byte slots, in document order. Nothing is
 //! allocated per value, and a number keeps its spelling: `1.10` is not `1.1`.
 
 mod builder;
+mod edits;
 pub(crate) mod encoding;
 mod json;
 mod node;
 mod nodes;
 mod paths;
 mod slips;
+mod slots;
 mod value;
 mod writer;
 mod yaml;
 
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 pub use builder::Builder;
+pub use edits::Edits;
 pub use node::Members;
 pub use node::{Node, Shape};
 pub use nodes::Nodes;
-pub use value::{Numbers, Serialised};
+pub use value::Numbers;
 pub use writer::Writer;
 
+use self::slots::{Slot, Slots};
 use crate::Problem;
 
 /// Deeper nesting is refused, which keeps every recursive walk within the stack.
 pub const MAX_DEPTH: usize = 128;
-const MAX_BYTES: usize = 1 << LENGTH_BITS;
-const LENGTH_BITS: u32 = 29;
+const MAX_BYTES: usize = 1 << slots::OFFSET_BITS;
 const TOO_DEEP: &str = "more than 128 levels of nesting";
 
 /// A parsed JSON or YAML document.
@@ -39,7 +41,7 @@ pub struct Doc {
     /// JSON source, which most scalars point into, and then any text that does not stand in it.
     text: String,
     source_length: usize,
-    slots: Vec<Slot>,
+    slots: Slots,
     /// The line and column of each slot of a YAML document.
     positions: Vec<(u32, u32)>,
     line_starts: OnceLock<Vec<u32>>,
@@ -53,13 +55,6 @@ pub struct Doc {
     context: Option<Arc<str>>,
 }
 
-/// A scalar's text, or a container's place in the source and its number of descendants.
-#[derive(Debug, Clone, Copy, PartialEq)]
-struct Slot {
-    start: u32,
-    shape_and_length: u32,
-}
-
 fn too_large() -> Problem {
     let message = format!("the document is over the limit of {} MiB", MAX_BYTES >> 20);
     Problem::new(message).help("split it")
@@ -71,44 +66,6 @@ fn is_json(name: &str, source: &str) -> bool {
     source.trim_start().starts_with(is_bracket)
         && (inside.starts_with('"') || name.ends_with(".json"))
         && memchr::memmem::find(source.as_bytes(), b"\n---").is_none()
-}
-
-impl Slot {
-    #[inline]
-    fn new(shape: Shape, start: usize, length: usize) -> Self {
-        Self {
-            start: start as u32,
-            shape_and_length: (shape as u32) << LENGTH_BITS | length as u32,
-        }
-    }
-
-    #[inline]
-    fn shape(self) -> Shape {
-        match self.shape_and_length >> LENGTH_BITS {
-            0 => Shape::Null,
-            1 => Shape::Boolean,
-            2 => Shape::Number,
-            3 => Shape::Text,
-            4 => Shape::List,
-            _ => Shape::Object,
-        }
-    }
-
-    #[inline]
-    fn length(self) -> u32 {
-        self.shape_and_length & ((1 << LENGTH_BITS) - 1)
-    }
-
-    /// Where a scalar's text is.
-    #[inline]
-    fn range(self) -> Range<usize> {
-        self.start as usize..self.start as usize + self.length() as usize
-    }
-
-    #[inline]
-    fn is_container(self) -> bool {
-        self.shape_and_length >> LENGTH_BITS >= Shape::List as u32
-    }
 }
 
 impl Doc {
@@ -151,7 +108,8 @@ impl Doc {
     #[doc(hidden)]
     pub fn replace_texts(&mut self, replacements: Vec<(usize, String)>) {
         for (index, text) in replacements {
-            self.slots[index] = self.store(Shape::Text, &text);
+            let slot = self.store(Shape::Text, &text);
+            self.slots.set(index, slot);
             self.replaced.push(index);
         }
         self.replaced.sort_unstable();
@@ -179,7 +137,7 @@ impl Doc {
         let (whole, mut part) = (node.doc(), Self::named(&node.doc().name));
         part.context.clone_from(&whole.context);
         for index in node.index()..=node.index() + node.descendants() {
-            let (slot, value) = (whole.slots[index], Node::new(whole, index));
+            let (slot, value) = (whole.slots.get(index), Node::new(whole, index));
             let slot =
                 if slot.is_container() { slot } else { part.store(value.shape(), value.text()) };
             part.slots.push(slot);
@@ -193,7 +151,7 @@ impl Doc {
             name: name.into(),
             text: String::new(),
             source_length: 0,
-            slots: Vec::new(),
+            slots: Slots::default(),
             positions: Vec::new(),
             line_starts: OnceLock::new(),
             replaced: Vec::new(),
@@ -201,6 +159,11 @@ impl Doc {
             excess: None,
             context: None,
         }
+    }
+
+    #[inline(always)]
+    fn bytes(&self, scalar: Slot) -> &[u8] {
+        &self.text.as_bytes()[scalar.range()]
     }
 
     fn store(&mut self, shape: Shape, text: &str) -> Slot {
@@ -218,8 +181,7 @@ impl Doc {
 
     #[inline]
     fn close(&mut self, index: usize) {
-        let descendants = self.slots.len() - index - 1;
-        self.slots[index].shape_and_length |= descendants as u32;
+        self.slots.set_length(index, self.slots.len() - index - 1);
     }
 
     /// The line and column of a slot, counted from 1, if the document came from text.
@@ -228,9 +190,9 @@ impl Doc {
             return Some(*position);
         }
         // Decoded text has no place of its own, so the value before it stands in.
-        let in_source = |slot: &&Slot| (slot.start as usize) < self.source_length;
-        let slot = self.slots[..=index].iter().rev().find(in_source)?;
-        let offset = slot.start - u32::from(slot.shape() == Shape::Text);
+        let in_source = |slot: &Slot| (slot.start as usize) < self.source_length;
+        let slot = self.slots.iter(0..index + 1).rfind(in_source)?;
+        let offset = slot.start - u32::from(slot.shape == Shape::Text);
         let starts = self.line_starts.get_or_init(|| {
             let source = &self.text[..self.source_length];
             let breaks = source.match_indices('\n').map(|(at, _)| at as u32 + 1);

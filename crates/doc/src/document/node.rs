@@ -33,7 +33,7 @@ impl<'a> Node<'a> {
     /// What sort of value this is.
     #[inline]
     pub fn shape(self) -> Shape {
-        self.slot().shape()
+        self.doc.slots.shape(self.index())
     }
 
     /// A scalar's text: a string's content, or a number as it was written. Empty for a container.
@@ -64,7 +64,12 @@ impl<'a> Node<'a> {
     /// The member called `name`.
     #[inline]
     pub fn get(self, name: &str) -> Option<Node<'a>> {
-        self.raw_members().find(|(found, _)| found.spells(name)).map(|(_, value)| value)
+        for (found, value) in self.raw_members() {
+            if found.spells(name) {
+                return Some(value);
+            }
+        }
+        None
     }
 
     /// A problem at this value's place in its file.
@@ -95,7 +100,8 @@ impl<'a> Node<'a> {
     #[inline(always)]
     #[doc(hidden)]
     pub fn spells(self, text: &str) -> bool {
-        self.slot().length() as usize == text.len() && same_bytes(self.bytes(), text.as_bytes())
+        let slot = self.slot();
+        slot.length as usize == text.len() && same_bytes(self.doc.bytes(slot), text.as_bytes())
     }
 
     #[inline]
@@ -113,7 +119,7 @@ impl<'a> Node<'a> {
     #[inline]
     #[doc(hidden)]
     pub fn is_container(self) -> bool {
-        self.slot().is_container()
+        matches!(self.shape(), Shape::List | Shape::Object)
     }
 
     /// Whether its text is what a placeholder gave.
@@ -140,11 +146,13 @@ impl<'a> Node<'a> {
     #[inline(always)]
     #[doc(hidden)]
     pub fn is_identical(self, other: Node<'_>) -> bool {
-        self.slot().shape_and_length == other.slot().shape_and_length
-            && if self.is_container() {
+        let (ours, theirs) = (self.slot(), other.slot());
+        ours.shape == theirs.shape
+            && ours.length == theirs.length
+            && if ours.is_container() {
                 self.has_identical_contents(other)
             } else {
-                same_bytes(self.bytes(), other.bytes())
+                same_bytes(self.doc.bytes(ours), other.doc.bytes(theirs))
             }
     }
 
@@ -168,7 +176,7 @@ impl<'a> Node<'a> {
         let Doc { slots, positions, .. } = self.doc;
         std::ptr::eq(self.doc, other.doc)
             && self.slot() == other.slot()
-            && slots[inside(self)] == slots[inside(other)]
+            && slots.iter(inside(self)).eq(slots.iter(inside(other)))
             && positions
                 .get(inside(self))
                 .is_some_and(|it| Some(it) == positions.get(inside(other)))
@@ -199,23 +207,37 @@ impl<'a> Node<'a> {
         all.filter(|node| node.shape() == Shape::Text)
     }
 
+    /// Whether `test` holds for any of those that does not start with an ASCII letter or digit.
+    #[doc(hidden)]
+    pub fn has_odd_text(self, test: &dyn Fn(Node<'a>) -> bool) -> bool {
+        for index in self.index..self.end() {
+            let node = Node { index, ..self };
+            if node.shape() == Shape::Text
+                && !node.bytes().first().is_some_and(u8::is_ascii_alphanumeric)
+                && test(node)
+            {
+                return true;
+            }
+        }
+        false
+    }
+
     /// A scalar's text, without the checks that slicing a `str` makes.
     #[inline]
     #[doc(hidden)]
     pub fn bytes(self) -> &'a [u8] {
-        &self.doc.text.as_bytes()[self.slot().range()]
+        self.doc.bytes(self.slot())
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot(self) -> Slot {
-        self.doc.slots[self.index as usize]
+        self.doc.slots.get(self.index())
     }
 
     /// The index after this value's last descendant.
     #[inline]
     fn end(self) -> u32 {
-        let slot = self.slot();
-        self.index + 1 + if slot.is_container() { slot.length() } else { 0 }
+        self.index + 1 + if self.is_container() { self.slot().length } else { 0 }
     }
 }
 

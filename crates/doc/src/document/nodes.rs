@@ -46,13 +46,16 @@ impl<'a> Nodes<'a> {
     pub fn warm(&self, positions: impl Iterator<Item = usize> + Clone) {
         let Doc { slots, text, .. } = self.doc;
         let nodes = positions.map(|position| self.at(position));
-        let slots_of = |node: Node<'_>| &slots[node.index()..=node.index() + node.descendants()];
-        black_box(nodes.clone().fold(0, |sum, node| sum ^ slots[node.index()].start));
-        black_box(nodes.clone().fold(0, |sum, node| sum ^ touch(slots_of(node), |it| it.start)));
-        black_box(nodes.map(slots_of).fold(0, |sum, slots| {
-            let (first, last) = (slots[0], slots[slots.len() - 1]);
-            let text = text.as_bytes().get(first.range().start..last.range().end);
-            sum ^ touch(text.unwrap_or_default(), u32::from)
+        let ends = |node: Node<'_>| (node.index(), node.index() + node.descendants());
+        black_box(
+            nodes.clone().fold(0, |sum, node| sum ^ slots.packed[node.index()].shape_and_offset),
+        );
+        black_box(nodes.clone().map(ends).fold(0, |sum, (first, last)| {
+            sum ^ touch(&slots.packed[first..=last], |it| it.shape_and_offset)
+        }));
+        black_box(nodes.map(ends).fold(0, |sum, (first, last)| {
+            let range = slots.get(first).range().start..slots.get(last).range().end;
+            sum ^ touch(text.as_bytes().get(range).unwrap_or_default(), u32::from)
         }));
     }
 }

@@ -1,7 +1,7 @@
 //! To and from `serde_json::Value`, for the edges of the API.
 
 use serde::{Serialize, Serializer};
-use serde_json::{Number, Value};
+use serde_json::{Map, Number, Value};
 
 use super::{Doc, MAX_BYTES, MAX_DEPTH, Node, Shape, TOO_DEEP, too_large};
 use crate::Problem;
@@ -52,12 +52,16 @@ impl Doc {
             Value::Object(members) => {
                 let index = self.open(Shape::Object, 0);
                 for (name, member) in members {
-                    self.append_scalar(Shape::Text, name);
-                    self.append(member, depth + 1);
+                    self.append_member(name, member, depth + 1);
                 }
                 self.close(index);
             }
         }
+    }
+
+    pub(super) fn append_member(&mut self, name: &str, value: &Value, depth: usize) {
+        self.append_scalar(Shape::Text, name);
+        self.append(value, depth);
     }
 
     pub(super) fn append_scalar(&mut self, shape: Shape, mut text: &str) {
@@ -76,6 +80,13 @@ impl Node<'_> {
         self.to_value_with(Numbers::KeepSpelling)
     }
 
+    /// Appends what [`to_value`](Self::to_value) would give, as JSON on one line.
+    #[doc(hidden)]
+    pub fn write_json(self, out: &mut Vec<u8>) {
+        // Neither this value nor a vector can fail.
+        drop(serde_json::to_writer(out, &Serialised(self)));
+    }
+
     #[doc(hidden)]
     pub fn to_value_with(self, numbers: Numbers) -> Value {
         match self.shape() {
@@ -87,14 +98,17 @@ impl Node<'_> {
             Shape::Text => self.text().into(),
             Shape::List => self.elements().map(|element| element.to_value_with(numbers)).collect(),
             Shape::Object => {
-                self.members().map(|(name, value)| (name, value.to_value_with(numbers))).collect()
+                let mut members = Map::with_capacity(self.raw_members().count());
+                for (name, value) in self.members() {
+                    members.insert(name.to_owned(), value.to_value_with(numbers));
+                }
+                members.into()
             }
         }
     }
 }
 
-/// Serialises as [`Node::to_value`] would, without making the tree.
-pub struct Serialised<'a>(pub Node<'a>);
+struct Serialised<'a>(Node<'a>);
 
 impl Serialize for Serialised<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {

@@ -117,9 +117,9 @@ impl<'a> Reader<'a> {
             _ => return Err(self.problem(span, "expected a value")),
         };
         if anchor != 0 {
-            let slots = self.doc.slots[index..].to_vec();
+            let slots = Vec::from_iter(self.doc.slots.iter(index..self.doc.slots.len()));
             let texts = slots.iter().filter(|slot| !slot.is_container());
-            let text: usize = texts.map(|slot| slot.length() as usize).sum();
+            let text: usize = texts.map(|slot| slot.length as usize).sum();
             // Text is not copied here, but whatever reads an alias of it later does copy it.
             let weight = text + slots.len() * VALUE_BYTES;
             self.spend(slots.len() * VALUE_BYTES, span)?;
@@ -176,7 +176,9 @@ impl<'a> Reader<'a> {
         }
         self.spend(anchored.weight, span)?;
         let anchored = &self.anchors[&anchor];
-        self.doc.slots.extend(&anchored.slots);
+        for slot in &anchored.slots {
+            self.doc.slots.push(*slot);
+        }
         self.doc.positions.extend(&anchored.positions);
         Ok(anchored.height)
     }
@@ -286,9 +288,12 @@ impl<'a> Reader<'a> {
             .iter()
             .flat_map(|(name, value)| name.index()..=value.index() + value.descendants());
         let (slots, positions): (Vec<_>, Vec<_>) =
-            indexes.map(|at| (self.doc.slots[at], self.doc.positions[at])).unzip();
-        self.doc.slots[index] = Slot::new(Shape::Object, 0, slots.len());
-        self.doc.slots.splice(index + 1.., slots);
+            indexes.map(|at| (self.doc.slots.get(at), self.doc.positions[at])).unzip();
+        self.doc.slots.packed.truncate(index);
+        self.doc.slots.push(Slot::new(Shape::Object, 0, slots.len()));
+        for slot in slots {
+            self.doc.slots.push(slot);
+        }
         self.doc.positions.splice(index + 1.., positions);
         Ok(())
     }

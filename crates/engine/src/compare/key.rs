@@ -98,7 +98,8 @@ impl<'k> ListKey<'k> {
     #[inline]
     pub(super) fn raw_hash(&self, element: Node<'_>, hashes: &impl BuildHasher) -> Option<Hash> {
         let (mut hasher, mut is_keyed) = (hashes.build_hasher(), false);
-        for value in self.values(element) {
+        for field in 0..self.fields.len() {
+            let value = self.value(element, field);
             let bytes = value.map(Node::bytes);
             hasher.write_usize(bytes.map_or(usize::MAX, <[u8]>::len));
             hasher.write(bytes.unwrap_or_default());

@@ -63,13 +63,16 @@ impl Walk<'_> {
             |node, side, position| Element { node, side, position, key, is_among_numbers };
         self.order(sides, key, &pairs, at)?;
         let changes = self.changes;
-        let mut plain = PlainRecords::new(at.place, self.marks.is_none());
+        let mut plain = PlainRecords::new(at.place, wanted.len(), self.explains())
+            .filter(|_| self.marks.is_none());
         for (position, want) in wanted.iter().enumerate() {
             if position % BATCH == 0 && wanted.len() > BATCH {
                 let batch = position..wanted.len().min(position + BATCH);
                 live.warm(batch.filter_map(|wanted| pairs.partner(wanted)));
             }
-            if pairs.partner(position).is_some_and(|it| plain.are_same(want, live.at(it))) {
+            if let (Some(plain), Some(partner)) = (&mut plain, pairs.partner(position))
+                && plain.are_same(want, live.at(partner))
+            {
                 continue;
             }
             let at = at.element(element(want, Side::Want, position), named, self.scalars);
@@ -215,6 +218,9 @@ fn order_counts(facts: &Facts, key: Option<&ListKey<'_>>) -> bool {
 
 /// The elements to compare: in order of rank if they have one, and once each in a set of scalars.
 fn elements<'n>(list: Node<'n>, facts: &Facts) -> Nodes<'n> {
+    if list.shape() == Shape::List && facts.order != Some(Order::Set) && facts.rank.is_none() {
+        return Nodes::new(list.doc(), list.elements());
+    }
     let is_cleared = list.shape() != Shape::List && facts.is_unset(list);
     let mut seen = HashSet::default();
     let elements = one_or_many(list).filter(|it| {

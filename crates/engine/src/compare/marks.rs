@@ -1,5 +1,7 @@
 //! What the walk decided about each value, from which a body is built.
 
+use std::num::NonZeroU32;
+
 use serde_json::{Map, Value};
 
 use crate::doc::Node;
@@ -41,15 +43,29 @@ pub(crate) enum Fate {
     Dropped,
 }
 
-#[derive(Clone, Default)]
+/// An index that takes no more room for being optional.
+#[derive(Clone, Copy)]
+struct Index(NonZeroU32);
+
+impl Index {
+    fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    fn get(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
+#[derive(Clone, Copy, Default)]
 struct WantMark {
-    partner: Option<u32>,
+    partner: Option<Index>,
     is_list: bool,
     /// It is one of the members by which its element was paired.
     is_key: bool,
     /// A lone value is walked as a list, then as its element. This is its partner as a list.
-    list_partner: Option<u32>,
-    outcome: Option<Box<Outcome>>,
+    list_partner: Option<Index>,
+    outcome: Option<Index>,
 }
 
 pub(crate) struct Marks<'a> {
@@ -57,6 +73,7 @@ pub(crate) struct Marks<'a> {
     have_root: Option<Node<'a>>,
     want: Vec<WantMark>,
     have: Vec<Fate>,
+    outcomes: Vec<Outcome>,
     pub has_removals: bool,
     /// Collected only for an undo.
     pub additions: Option<Additions>,
@@ -81,7 +98,15 @@ impl<'a> Marks<'a> {
     pub(crate) fn new(want_root: Node<'a>, have_root: Option<Node<'a>>) -> Self {
         let want = vec![WantMark::default(); want_root.descendants() + 1];
         let have = vec![Fate::Unseen; have_root.map_or(0, |have| have.descendants() + 1)];
-        Self { want_root, have_root, want, have, has_removals: false, additions: None }
+        Self {
+            want_root,
+            have_root,
+            want,
+            have,
+            outcomes: Vec::new(),
+            has_removals: false,
+            additions: None,
+        }
     }
 
     pub(super) fn set_partner(&mut self, want: Node<'_>, have: Option<Node<'_>>) {
@@ -89,7 +114,7 @@ impl<'a> Marks<'a> {
         if std::mem::take(&mut mark.is_list) {
             mark.list_partner = mark.list_partner.or(mark.partner);
         }
-        mark.partner = have.map(|have| have.index() as u32);
+        mark.partner = have.map(|have| Index::new(have.index()));
     }
 
     pub(super) fn set_is_list(&mut self, want: Node<'_>) {
@@ -105,7 +130,10 @@ impl<'a> Marks<'a> {
     }
 
     pub(super) fn set_outcome(&mut self, want: Node<'_>, outcome: Outcome) {
-        self.of_mut(want).outcome.get_or_insert_with(|| Box::new(outcome));
+        if self.of(want).outcome.is_none() {
+            self.of_mut(want).outcome = Some(Index::new(self.outcomes.len()));
+            self.outcomes.push(outcome);
+        }
     }
 
     pub(super) fn set_fate(&mut self, have: Node<'_>, fate: Fate) {
@@ -115,12 +143,12 @@ impl<'a> Marks<'a> {
     }
 
     pub(crate) fn partner(&self, want: Node<'_>) -> Option<Node<'a>> {
-        Some(Node::new(self.have_root?.doc(), self.of(want).partner? as usize))
+        Some(Node::new(self.have_root?.doc(), self.of(want).partner?.get()))
     }
 
     /// The live list in which a lone value was compared as an element.
     pub(crate) fn list_partner(&self, want: Node<'_>) -> Option<Node<'a>> {
-        Some(Node::new(self.have_root?.doc(), self.of(want).list_partner? as usize))
+        Some(Node::new(self.have_root?.doc(), self.of(want).list_partner?.get()))
     }
 
     /// Whether the value was compared as a list, even if it was not written as one.
@@ -129,7 +157,7 @@ impl<'a> Marks<'a> {
     }
 
     pub(crate) fn outcome(&self, want: Node<'_>) -> &Outcome {
-        self.of(want).outcome.as_deref().unwrap_or(&Outcome::Same)
+        self.of(want).outcome.map_or(&Outcome::Same, |at| &self.outcomes[at.get()])
     }
 
     pub(crate) fn fate(&self, have: Node<'_>) -> Fate {

@@ -92,6 +92,11 @@ impl Comparison {
     }
 }
 
+#[inline]
+pub(crate) fn is_digits(text: &[u8]) -> bool {
+    !text.is_empty() && text.iter().all(u8::is_ascii_digit)
+}
+
 /// Applies comparisons, with the custom ones that a resource's rules may name.
 #[derive(Clone, Copy)]
 pub(crate) struct Scalars<'a> {
@@ -127,13 +132,14 @@ impl Scalars<'_> {
     fn are_same(self, by: &Comparison, want: Node<'_>, have: Node<'_>) -> Result<bool, String> {
         let (want, have) = (want.text(), have.text());
         let is_alike = same_bytes(want.as_bytes(), have.as_bytes());
-        let is_integer = || !want.is_empty() && want.bytes().all(|byte| byte.is_ascii_digit());
         match by {
             Comparison::Text => return Ok(is_alike),
             Comparison::OptionalPrefix if want.contains(':') && have.contains(':') => {
                 return Ok(is_alike);
             }
-            Comparison::Number | Comparison::NumberOrText if is_alike && is_integer() => {
+            Comparison::Number | Comparison::NumberOrText
+                if is_alike && is_digits(want.as_bytes()) =>
+            {
                 return Ok(true);
             }
             _ => {}

@@ -118,27 +118,36 @@ pub fn hide_credentials(text: &str, secrets: &mut Vec<String>) -> Option<String>
 
 /// Hides what looks like a secret in a value that no rule has seen, such as a plugin's request.
 pub fn hide_in(value: &mut Value, secrets: &mut Vec<String>) {
-    fn hide(value: &mut Value, node: Node<'_>, hint: Hint, secrets: &mut Vec<String>) {
-        match value {
-            Value::Object(members) => {
-                for (member, (name, inner)) in members.values_mut().zip(node.members()) {
-                    hide(member, inner, hint.of_member(name, &[Some(node)]), secrets);
-                }
+    let doc = Doc::from(&*value);
+    hide(value, doc.root(), Hint::None, secrets);
+}
+
+/// The same for a tree that is made from a value. It must not repeat a member's name.
+pub fn hidden_tree(node: Node<'_>) -> Value {
+    let mut value = node.to_value();
+    hide(&mut value, node, Hint::None, &mut Vec::new());
+    value
+}
+
+/// `node` is the same as `value`.
+fn hide(value: &mut Value, node: Node<'_>, hint: Hint, secrets: &mut Vec<String>) {
+    match value {
+        Value::Object(members) => {
+            for (member, (name, inner)) in members.values_mut().zip(node.members()) {
+                hide(member, inner, hint.of_member(name, &[Some(node)]), secrets);
             }
-            Value::Array(elements) => {
-                for (element, inner) in elements.iter_mut().zip(node.elements()) {
-                    hide(element, inner, hint, secrets);
-                }
+        }
+        Value::Array(elements) => {
+            for (element, inner) in elements.iter_mut().zip(node.elements()) {
+                hide(element, inner, hint, secrets);
             }
-            _ => {
-                if let Some(hidden) = hidden(node, hint, secrets) {
-                    *value = hidden.into();
-                }
+        }
+        _ => {
+            if let Some(hidden) = hidden(node, hint, secrets) {
+                *value = hidden.into();
             }
         }
     }
-    let doc = Doc::from(&*value);
-    hide(value, doc.root(), Hint::None, secrets);
 }
 
 /// A scalar as it may be shown, unless that is just as it stands.

@@ -7,6 +7,7 @@ mod documents;
 mod facts;
 mod kinds;
 mod lists;
+mod long_lists;
 mod precedence;
 mod properties;
 mod queries;

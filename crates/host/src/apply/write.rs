@@ -12,7 +12,7 @@ use super::schedule::{Group, Schedule, Turn};
 use crate::Event;
 use crate::connect::{Note, Run, parallel};
 use crate::manifest::{Entry, EntryId, TargetId};
-use crate::plan::{Assessment, Cause, Intent, Lessons, Request, State, Steps, restoration};
+use crate::plan::{Assessment, Cause, FlatRequest, Intent, Lessons, State, Steps, restoration};
 
 /// Times that a write is tried when the resource keeps turning out to have moved.
 const MOST_TRIES: usize = 4;
@@ -31,7 +31,7 @@ pub(super) struct Progress {
     /// Whether a write was accepted, or may have taken effect although it failed.
     pub was_sent: bool,
     /// Those of the last try.
-    pub requests: Option<Vec<Request>>,
+    pub requests: Option<Vec<FlatRequest>>,
     /// What reading back showed the service to make of the write.
     pub lessons: Lessons,
     /// With `show_configs`: what was read back.
@@ -125,8 +125,10 @@ impl Writer<'_> {
             for (entry, fresh) in &due {
                 self.unsettle_notes(*entry, fresh);
             }
-            let writes: Vec<_> =
-                due.iter_mut().filter_map(|(_, fresh)| fresh.write.take()).collect();
+            let writes: Vec<_> = due
+                .iter_mut()
+                .filter_map(|(_, fresh)| Some(fresh.write.take()?.with_trees()))
+                .collect();
             let results = self.send(target, &writes);
             for ((&(entry, _), write), result) in due.iter().zip(&writes).zip(results) {
                 let resource = &self.run.entries[entry].resource;
@@ -190,7 +192,7 @@ impl Writer<'_> {
                 self.skip(entry, cause);
                 refused = refused.or(Some(entry));
             } else if let Some(write) = &mut fresh.write {
-                write.follows = self.rollout.planned.follows(run, entry);
+                write.rest.follows = self.rollout.planned.follows(run, entry);
                 self.progress(entry).requests =
                     Some(std::mem::take(&mut fresh.step.findings.requests));
                 due.push((entry, fresh));
@@ -255,7 +257,8 @@ impl Writer<'_> {
             }
             let target = self.run.entries[delete].target;
             let mut old = restoration(self.run, delete, &self.steps[delete]);
-            let result = old.write.take().and_then(|write| self.send(target, &[write]).pop());
+            let result =
+                old.write.take().and_then(|write| self.send(target, &[write.with_trees()]).pop());
             let (uri, target) = (self.uri(create), self.run.target(target));
             self.applied.notes.push(if let Some(Ok(())) = result {
                 Note::remark(target, format!("{uri} was not replaced, so the old one is put back"))

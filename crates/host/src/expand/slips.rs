@@ -30,12 +30,9 @@ pub(crate) fn may_have_any(source: Node<'_>) -> bool {
     // Searching a whole document pays only if this is most of it.
     let is_most = source.descendants() > source.doc().root().descendants() / 2;
     let may_have_sign = !is_most || source.doc().may_contain_either(b'$', b'(');
-    source.texts().any(|node| {
-        let bytes = node.bytes();
-        let is_a_word = bytes.first().is_some_and(u8::is_ascii_alphanumeric);
-        let has_sign = may_have_sign && bytes.iter().any(|it| matches!(it, b'$' | b'('));
-        (!is_a_word || has_sign) && is_suspect(node)
-    })
+    let has_sign = |node: Node<'_>| node.bytes().iter().any(|it| matches!(it, b'$' | b'('));
+    source.has_odd_text(&is_suspect)
+        || may_have_sign && source.texts().any(|node| has_sign(node) && is_suspect(node))
 }
 
 /// `secrets` are the texts of the resource's secret fields. `own_placeholder` starts one that the service fills in.

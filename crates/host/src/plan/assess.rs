@@ -1,16 +1,17 @@
 //! One resource against what is live: the engine's findings, and the plugin's requests.
 
 use serde_json::Value;
-use trueup_doc::{Doc, Node, PENDING};
-use trueup_engine::inspect::{LEARNED, Lesson, Sending, UncheckedSecret, shapes};
-use trueup_engine::{self as engine, Body, Diff, Finding, HIDDEN, Verdict};
+use trueup_doc::{Doc, PENDING};
+use trueup_engine::inspect::{LEARNED, Lesson, Sending, UncheckedSecret};
+use trueup_engine::{self as engine, Diff, Finding, HIDDEN, Verdict};
 use trueup_sdk::{self as sdk, Live, References};
 
 use super::describe::Described;
-use super::step::{has_pending, has_text};
+use super::requests::{FlatWrite, plan_write};
+use super::step::has_pending;
 use super::{
-    Change, Equivalent, Findings, Intent, Lessons, Losses, NotCompared, Request, Step, Warning,
-    brief, describe, watch,
+    Change, Equivalent, Findings, Intent, Lessons, Losses, NotCompared, Step, Warning, brief,
+    describe, watch,
 };
 use crate::Options;
 use crate::connect::{Reading, Run, SentSecrets, Standing};
@@ -47,8 +48,7 @@ pub(crate) struct Subject<'a> {
 #[derive(Default)]
 pub(crate) struct Assessment {
     pub step: Step,
-    /// The write, with its secrets in clear.
-    pub write: Option<sdk::Write>,
+    pub write: Option<FlatWrite>,
     /// The values of secret fields, however short. An error that follows may echo them.
     pub secrets: Secrets,
     /// The wanted secrets that cannot be compared.
@@ -176,7 +176,7 @@ fn compare(
         options.force_update = true;
         diff = diff_with(options)?;
     }
-    let Diff { action, findings: found, body, secrets, unchecked, .. } = diff;
+    let Diff { action, findings: found, flat_body: body, secrets, unchecked, .. } = diff;
     assessment.unchecked = unchecked;
     for secret in &secrets {
         assessment.secrets.add(secret);
@@ -256,61 +256,6 @@ fn due_secrets(subject: Subject<'_>, unchecked: &[UncheckedSecret]) -> DueSecret
     due
 }
 
-/// Asks for the steps twice: for the body to send, and for the one to show.
-fn plan_write(
-    subject: Subject<'_>,
-    mut change: sdk::Change,
-    have: Option<Node<'_>>,
-    body: Option<Body>,
-    findings: &mut Findings,
-) -> Result<sdk::Write, String> {
-    let (mut sent, mut without_secrets) = (Value::Null, None);
-    if let Some(body) = body {
-        change.form = sdk_form(body.form);
-        sent = body.value;
-        without_secrets = Some(body.shown).filter(|shown| *shown != sent);
-    }
-    let steps = subject.vendor.backend().steps_with(&change, sent, have)?;
-    if steps.requests.is_empty() && subject.resource.query.is_some() {
-        return Err("only the result of `config_query` differs, so there is nothing to send; \
-                    check the query"
-            .into());
-    }
-    if !subject.resource.lacks_secrets && steps.requests.iter().any(|it| has_hole(&it.body)) {
-        return Err("it leaves a credential as it is, but the live resource has none there; \
-                    write `${env:NAME}` in place of `${keep:...}`"
-            .into());
-    }
-    let shown = match without_secrets {
-        Some(body) => subject.vendor.backend().steps_with(&change, body, have)?.requests,
-        None => steps.requests.clone(),
-    };
-    // A plugin may put live values into a request, which the engine has not seen there.
-    let show = |mut request: sdk::Request| {
-        shapes::hide_in(&mut request.body, &mut Vec::new());
-        Request { method: request.method, uri: request.uri, body: request.body }
-    };
-    findings.requests = shown.into_iter().map(show).collect();
-    findings.warnings.extend(steps.notices.iter().map(warning));
-    findings.references = steps.references;
-    findings.remarks = steps.remarks;
-    findings.needs = steps.needs;
-    findings.interrupted = steps.interrupted;
-    findings.is_own_to_unit = steps.is_own_to_unit;
-
-    let mut write = sdk::Write::default();
-    write.location = change.location;
-    write.options = change.options;
-    write.action = change.action;
-    write.requests = steps.requests;
-    Ok(write)
-}
-
-/// A comparator's own answer may hold one, and it would be written as the credential.
-fn has_hole(body: &Value) -> bool {
-    has_text(body, |text| text.contains(shapes::KEEP_LIVE))
-}
-
 fn add_finding(subject: Subject<'_>, findings: &mut Findings, finding: Finding) {
     let is_reorder = finding.is_reorder();
     let Finding { path, verdict, mut have, mut want, reason, why, .. } = finding;
@@ -370,6 +315,7 @@ impl Subject<'_> {
 
     pub(super) fn engine_options(&self, location: &sdk::Location, depth: Depth) -> engine::Options {
         let mut options = engine::Options::default();
+        options.keeps_body_flat = true;
         options.explain = self.options.explain;
         options.rotate_secrets = self.options.rotate_secrets && depth != Depth::ReadBack;
         options.allows_holes = self.resource.lacks_secrets;
@@ -387,7 +333,7 @@ impl Subject<'_> {
     }
 }
 
-fn warning(notice: &sdk::Notice) -> Warning {
+pub(super) fn warning(notice: &sdk::Notice) -> Warning {
     Warning::of_resource(&notice.code, notice.message.clone())
 }
 
@@ -396,13 +342,5 @@ fn engine_form(form: sdk::BodyForm) -> engine::BodyForm {
         sdk::BodyForm::Changes => engine::BodyForm::Changes,
         sdk::BodyForm::Wanted => engine::BodyForm::Wanted,
         _ => engine::BodyForm::Whole,
-    }
-}
-
-fn sdk_form(form: engine::BodyForm) -> sdk::BodyForm {
-    match form {
-        engine::BodyForm::Changes => sdk::BodyForm::Changes,
-        engine::BodyForm::Wanted => sdk::BodyForm::Wanted,
-        _ => sdk::BodyForm::Whole,
     }
 }

@@ -178,7 +178,7 @@ fn secrets_sent_along(
     let Ok(diff) = subject.vendor.engine.diff(resource, Some(have.root()), options) else {
         return Vec::new();
     };
-    if diff.body.is_none_or(|body| body.shown == body.value) {
+    if diff.flat_body.is_none_or(|body| body.without_secrets.is_none()) {
         return Vec::new();
     }
     let secrets = diff.findings.iter().filter(|it| it.is_uncompared_secret());

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Configs, Lessons};
+use super::{Configs, FlatRequest, Lessons};
 use crate::sparse::HasBlank;
 
 /// The engine has hidden the secrets that rules name. Others are still in it, so that two changes
@@ -25,7 +25,7 @@ pub(crate) struct Findings {
     pub has_sure_fixed_difference: bool,
     pub learned: Vec<Equivalent>,
     pub same: Vec<Equivalent>,
-    pub requests: Vec<Request>,
+    pub requests: Vec<FlatRequest>,
     pub configs: Option<Box<Configs>>,
     pub lessons: Lessons,
     /// The ids that the write refers to.

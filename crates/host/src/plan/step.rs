@@ -153,14 +153,9 @@ impl fmt::Display for Cause {
 }
 
 pub(crate) fn has_pending(value: &Value) -> bool {
-    has_text(value, |text| text == PENDING)
-}
-
-/// Whether any text in a value, at any depth, is one that is sought.
-pub(super) fn has_text(value: &Value, is_sought: fn(&str) -> bool) -> bool {
     match value {
-        Value::Array(elements) => elements.iter().any(|it| has_text(it, is_sought)),
-        Value::Object(members) => members.values().any(|it| has_text(it, is_sought)),
-        scalar => scalar.as_str().is_some_and(is_sought),
+        Value::Array(elements) => elements.iter().any(has_pending),
+        Value::Object(members) => members.values().any(has_pending),
+        scalar => scalar == PENDING,
     }
 }

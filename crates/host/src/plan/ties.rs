@@ -220,9 +220,10 @@ impl Planned {
             Intent::Delete => sdk::Action::Delete,
             _ => sdk::Action::Update,
         };
-        let requests = step.findings.requests.iter();
-        write.requests =
-            requests.map(|it| sdk::Request::new(&it.method, &it.uri, it.body.clone())).collect();
+        for request in &step.findings.requests {
+            let shown = request.shown();
+            write.requests.push(sdk::Request::new(&shown.method, &shown.uri, shown.body));
+        }
         write.follows = self.follows(run, entry);
         write
     }

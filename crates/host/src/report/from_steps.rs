@@ -6,7 +6,7 @@ use trueup_engine::HIDDEN;
 use super::{Action, Outcome, Report, ResourceReport, Unfinished};
 use crate::Options;
 use crate::connect::Run;
-use crate::plan::{Findings, Intent, Planned, State, Step, Warning};
+use crate::plan::{Findings, FlatRequest, Intent, Planned, State, Step, Warning};
 use crate::secrets::{Secrets, list_of};
 
 impl Report {
@@ -79,7 +79,9 @@ impl ResourceReport {
             not_compared: not_compared.clone(),
             learned: learned.clone(),
             same: options.explain.then(|| same.clone()),
-            requests: options.show_requests.then(|| requests.clone()),
+            requests: options
+                .show_requests
+                .then(|| requests.iter().map(FlatRequest::shown).collect()),
             configs: configs.clone(),
             error,
             outcome: outcome(&step.state),

@@ -4,7 +4,7 @@ use abi_stable::std_types::{ROption, RResult, RSlice, RStr, RString};
 use trueup_abi::{EndpointBox, Message, Table};
 
 use super::endpoint::{Caller, Reply, Service, answered, decode, encode, message, reply, serve};
-use super::{Found, operation};
+use super::{Found, operation, steps};
 use crate::{
     Address, Configuration, Declared, Error, Field, Host, Location, Plugin, Result, Session, Side,
     Write,
@@ -47,6 +47,7 @@ fn answer_offline(plugin: &impl Plugin, operation: &str, json: &[u8]) -> Result<
         operation::DESCRIBE => reply(&plugin.describe()),
         operation::LOCATE => locate(json, &|address| plugin.locate(address)),
         operation::STEPS => reply(&plugin.steps(&decode(json)?)?),
+        operation::FLAT_STEPS => steps::answer(json, &|change| plugin.flat_steps(change)),
         operation::REFERENCES => {
             let (location, have) = decode(json)?;
             reply(&plugin.references(&location, &have)?)

@@ -8,6 +8,7 @@ mod endpoint;
 mod found;
 mod guard;
 mod reads;
+mod steps;
 
 use abi_stable::library::{CheckTypeLayout, LibHeader, RootModuleResult};
 use abi_stable::prefix_type::PrefixTypeTrait;
@@ -28,6 +29,8 @@ pub mod operation {
     pub const DESCRIBE: &str = "describe";
     pub const LOCATE: &str = "locate";
     pub const STEPS: &str = "steps";
+    /// The same, with each body apart from the rest.
+    pub const FLAT_STEPS: &str = "flat-steps";
     pub const REFERENCES: &str = "references";
     pub const ID_PATTERNS: &str = "id-patterns";
     pub const COMPARE: &str = "compare";

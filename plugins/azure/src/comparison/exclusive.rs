@@ -1,9 +1,11 @@
 //! Live fields that contradict a changed one in another part of the body.
 
-use serde_json::Value;
+use trueup_doc::document::Edits;
+use trueup_doc::{Doc, Shape};
 use trueup_sdk::{Change, Notice};
 
 use crate::id::{ResourceId, is};
+use crate::steps::pointed;
 
 const POOL_FIELDS: [&str; 2] = ["/properties/elasticPoolId", "/properties/elasticPoolName"];
 const SIZE_FIELDS: [&str; 4] = [
@@ -17,7 +19,7 @@ const SIZE_FIELDS: [&str; 4] = [
 pub(crate) fn drop_contradicted(
     id: &ResourceId<'_>,
     change: &Change,
-    body: &mut Value,
+    body: &mut Doc,
 ) -> Option<Notice> {
     let is_changed = |field: &str| {
         let starts = |path: &String| path.get(..field.len()).is_some_and(|it| is(it, field));
@@ -29,8 +31,10 @@ pub(crate) fn drop_contradicted(
     if !id.is_any_of(&["Microsoft.Sql/servers/databases"]) {
         return None;
     }
-    let text =
-        |field: &str| body.pointer(field).and_then(Value::as_str).filter(|it| !it.is_empty());
+    let text = |field: &str| {
+        let value = pointed(body.root(), field).filter(|it| it.shape() == Shape::Text)?;
+        Some(value.text()).filter(|it| !it.is_empty())
+    };
     let joins_a_pool = POOL_FIELDS.iter().any(|field| is_changed(field) && text(field).is_some());
     let gets_own_size = is_changed("/sku") && text("/sku/name").is_some_and(|it| !is_pooled(it));
     let (fields, message): (&[&str], _) = if joins_a_pool {
@@ -42,7 +46,7 @@ pub(crate) fn drop_contradicted(
     };
     let mut has_dropped = false;
     for field in fields.iter().filter(|field| !joins_a_pool || !is_changed(field)) {
-        has_dropped |= take(body, field).is_some_and(|value| !value.is_null() && value != "");
+        has_dropped |= take(body, field);
     }
     has_dropped.then(|| Notice::new("field-cleared", message))
 }
@@ -51,7 +55,12 @@ pub(super) fn is_pooled(sku_name: &str) -> bool {
     is(sku_name, "ElasticPool")
 }
 
-fn take(body: &mut Value, path: &str) -> Option<Value> {
-    let (holder, name) = path.rsplit_once('/')?;
-    body.pointer_mut(holder)?.as_object_mut()?.shift_remove(name)
+/// Returns whether the field had a value.
+fn take(body: &mut Doc, pointer: &str) -> bool {
+    let Some(value) = pointed(body.root(), pointer) else { return false };
+    let had_value = value.is_container() || !value.is_null() && !value.spells("");
+    let mut edits = Edits::default();
+    edits.remove(value);
+    edits.apply(body);
+    had_value
 }

@@ -7,6 +7,9 @@ mod resets;
 mod tags;
 
 use serde_json::{Value, json};
+use trueup_doc::document::Edits;
+use trueup_doc::{Doc, Node, Shape};
+use trueup_sdk::flat::FlatSteps;
 use trueup_sdk::{Action, Change, Error, Notice, Request, Result, Steps};
 
 use crate::facts::schema;
@@ -32,44 +35,66 @@ const PATCH_MERGES: [&str; 6] = [
     "Microsoft.App/jobs",
 ];
 
-pub(crate) fn plan(change: &Change) -> Result<Steps> {
+/// `body` and `have` stand in for the change's own, since a tree of either may be huge.
+pub(crate) fn plan(change: &Change, mut body: Doc, have: Node<'_>) -> Result<FlatSteps> {
     let uri = ResourceUri::parse(&change.location.uri)?;
     let mut steps = Steps::default();
-    steps.remarks.extend(last_change(&change.have["systemData"]));
-    if let Some(requests) = tags::merge(&uri.id, change) {
+    steps.remarks.extend(have.get("systemData").and_then(last_change));
+    if let Some(requests) = tags::merge(&uri.id, change, body.root(), have) {
         steps.requests = requests;
-        return Ok(steps);
+        return Ok(steps.into());
     }
-    let (method, referrer) = match change.action {
-        Action::Create => ("PUT", &change.body),
-        Action::Update => (change.location.method.as_str(), &change.body),
-        Action::Delete => ("DELETE", &change.have),
+    let (mut method, referrer) = match change.action {
+        Action::Create => ("PUT", body.root()),
+        Action::Update => (change.location.method.as_str(), body.root()),
+        Action::Delete => ("DELETE", have),
     };
-    let mut request = Request::new(method, &uri.url(), change.body.clone());
-    if change.action == Action::Update {
-        resets::add(&uri.id, change, &mut request.body);
-    }
-    if method == "PUT" && is_network(&uri.id) {
-        drop_nulls(&mut request.body);
-    }
-    request.headers.extend(precondition(change));
-
     steps.references = references::find(&uri.id, referrer);
     if change.action == Action::Update {
-        steps.notices.extend(comparison::drop_contradicted(&uri.id, change, &mut request.body));
-        steps.notices.extend(guard_secrets(&uri, change, &mut request)?);
-        steps.notices.extend(ignored_patch(&uri.id, &request));
+        resets::add(&uri.id, change, have, &mut body);
+    }
+    if method == "PUT" && is_network(&uri.id) {
+        drop_nulls(body.root()).apply(&mut body);
+    }
+    if change.action == Action::Update {
+        steps.notices.extend(comparison::drop_contradicted(&uri.id, change, &mut body));
+        let at_risk = secrets_at_risk(&uri, have, &mut body, method == "PATCH");
+        if !at_risk.is_empty() {
+            if let Some(mut patch) = as_patch(&uri.id, change, body.root())
+                && secrets_at_risk(&uri, have, &mut patch, true).is_empty()
+            {
+                (method, body) = ("PATCH", patch);
+            } else {
+                steps.notices.push(accept_risk(change, &at_risk)?);
+            }
+        }
+        steps.notices.extend(ignored_patch(&uri.id, method, body.root()));
     }
     if change.action == Action::Delete {
-        steps.notices.extend(contents::in_body(&uri.id, &change.have));
+        steps.notices.extend(contents::in_body(&uri.id, &have.to_value()));
     }
+
+    let mut request = Request::new(method, &uri.url(), Value::Null);
+    request.headers.extend(precondition(change, have));
     steps.requests.push(request);
-    Ok(steps)
+    let mut json = Vec::new();
+    body.root().write_json(&mut json);
+    Ok(FlatSteps { rest: steps, bodies: vec![json] })
+}
+
+/// A member, if it is text.
+fn text_of<'n>(object: Node<'n>, name: &str) -> Option<&'n str> {
+    object.get(name).filter(|it| it.shape() == Shape::Text).map(Node::text)
+}
+
+/// The value at a path of names, such as `/sku/name`.
+pub(crate) fn pointed<'n>(root: Node<'n>, pointer: &str) -> Option<Node<'n>> {
+    pointer.split('/').skip(1).try_fold(root, Node::get)
 }
 
 /// Who last changed the resource and when, as far as Azure tells.
-fn last_change(system_data: &Value) -> Option<String> {
-    let told = |name: &str| system_data[name].as_str().filter(|text| !text.is_empty());
+fn last_change(system_data: Node<'_>) -> Option<String> {
+    let told = |name: &str| text_of(system_data, name).filter(|text| !text.is_empty());
     let who = told("lastModifiedBy").map(|who| match told("lastModifiedByType") {
         Some(sort) if !is(sort, "User") => format!(" by {who} ({sort})"),
         _ => format!(" by {who}"),
@@ -89,61 +114,50 @@ fn is_network(id: &ResourceId<'_>) -> bool {
 }
 
 /// A cleared `addressPrefixes` must not stand beside `addressPrefix`, and omitting it clears it.
-fn drop_nulls(body: &mut Value) {
-    match body {
-        Value::Object(members) => {
-            members.retain(|_, value| !value.is_null());
-            members.values_mut().for_each(drop_nulls);
+fn drop_nulls(body: Node<'_>) -> Edits {
+    let mut edits = Edits::default();
+    for (_, value) in body.objects().flat_map(Node::raw_members) {
+        if value.is_null() {
+            edits.remove(value);
         }
-        Value::Array(elements) => elements.iter_mut().for_each(drop_nulls),
-        _ => {}
     }
+    edits
 }
 
 /// Makes the write fail if someone else got in since the read.
-fn precondition(change: &Change) -> Option<(String, String)> {
+fn precondition(change: &Change, have: Node<'_>) -> Option<(String, String)> {
     if change.action == Action::Create {
         return Some(("If-None-Match".into(), "*".into()));
     }
     // A read leaves the `ETag` header in the context, for types whose body has none.
     let in_header = Some(change.location.context.as_str());
-    let etags = [change.have["etag"].as_str(), change.have["eTag"].as_str(), in_header];
+    let etags = [text_of(have, "etag"), text_of(have, "eTag"), in_header];
     let etag = etags.into_iter().flatten().find(|etag| !etag.is_empty())?;
     Some(("If-Match".into(), etag.into()))
 }
 
-fn guard_secrets(
+/// The paths of the secrets that Azure hides, and that sending `body` could erase.
+fn secrets_at_risk(
     uri: &ResourceUri<'_>,
-    change: &Change,
-    request: &mut Request,
-) -> Result<Option<Notice>> {
-    let schema = schema::nearest(&uri.id.resource_type(), uri.api_version);
-    let at_risk_in = |request: &mut Request| {
-        let is_merged = request.method == "PATCH";
-        let mut paths = hidden_secrets::withhold(&change.have, &mut request.body, is_merged);
-        if let Some((_, body)) = schema {
-            let omitted =
-                omitted_secrets::find(&uri.id, body, &change.have, &request.body, is_merged);
-            let known = paths.clone();
-            paths.extend(
-                omitted.into_iter().filter(|it| !known.iter().any(|known| it.starts_with(known))),
-            );
-        }
-        paths.join(", ")
-    };
-    let at_risk = at_risk_in(request);
-    if at_risk.is_empty() {
-        return Ok(None);
+    have: Node<'_>,
+    body: &mut Doc,
+    is_merged: bool,
+) -> Vec<String> {
+    let mut paths = hidden_secrets::withhold(have, body, is_merged);
+    if let Some((_, schema)) = schema::nearest(&uri.id.resource_type(), uri.api_version) {
+        let mut omitted = omitted_secrets::find(&uri.id, schema, have, body.root(), is_merged);
+        omitted.retain(|it| !paths.iter().any(|known| it.starts_with(known)));
+        paths.append(&mut omitted);
     }
-    if let Some(mut patch) = as_patch(&uri.id, change, request)
-        && at_risk_in(&mut patch).is_empty()
-    {
-        *request = patch;
-        return Ok(None);
-    }
+    paths
+}
+
+/// Fails unless the resource's options accept it.
+fn accept_risk(change: &Change, at_risk: &[String]) -> Result<Notice> {
+    let at_risk = at_risk.join(", ");
     let risk = format!("Azure hides the value of {at_risk}, so this update could erase it");
     if change.options.get(ALLOW_SECRET_LOSS) == Some(&Value::Bool(true)) {
-        return Ok(Some(Notice::new("secret-at-risk", risk)));
+        return Ok(Notice::new("secret-at-risk", risk));
     }
     Err(Error::new(format!(
         "{risk}; give the value in `config`, use `method: PATCH` if the type merges, or accept the risk with \
@@ -152,8 +166,8 @@ fn guard_secrets(
 }
 
 /// The same change as a merge, which leaves alone what it does not hold. A list goes whole.
-fn as_patch(id: &ResourceId<'_>, change: &Change, put: &Request) -> Option<Request> {
-    if put.method != "PUT" || change.paths.is_empty() || !id.is_any_of(&PATCH_MERGES) {
+fn as_patch(id: &ResourceId<'_>, change: &Change, put: Node<'_>) -> Option<Doc> {
+    if change.location.method != "PUT" || change.paths.is_empty() || !id.is_any_of(&PATCH_MERGES) {
         return None;
     }
     let mut body = json!({});
@@ -161,31 +175,27 @@ fn as_patch(id: &ResourceId<'_>, change: &Change, put: &Request) -> Option<Reque
         let names = path.split('[').next()?.split('/').skip(1);
         // These are replaced whole, even by a merge.
         let is_whole = ["/tags", "/sku", "/identity"].iter().any(|it| path.starts_with(it));
-        let (mut source, mut copy) = (&put.body, &mut body);
+        let (mut source, mut copy) = (Some(put), &mut body);
         for name in names.take(if is_whole { 1 } else { usize::MAX }) {
             if name.starts_with('"') || !(copy.is_object() || copy.is_null()) {
                 return None;
             }
-            let found =
-                source.as_object().and_then(|it| it.iter().find(|(other, _)| is(other, name)));
-            source = found.map_or(&Value::Null, |(_, value)| value);
+            let found = source.and_then(|it| it.members().find(|(other, _)| is(other, name)));
+            source = found.map(|(_, value)| value);
             copy = &mut copy[name];
         }
-        *copy = source.clone();
+        // Many changes inside one list all lead to that list.
+        if !copy.is_array() {
+            *copy = source.map(Node::to_value).unwrap_or_default();
+        }
     }
-    let mut patch = put.clone();
-    patch.method = "PATCH".into();
-    patch.body = body;
-    Some(patch)
+    Some(Doc::from(&body))
 }
 
-fn ignored_patch(id: &ResourceId<'_>, request: &Request) -> Option<Notice> {
-    let has_more_than_tags = request.body.as_object()?.keys().any(|name| name != "tags");
-    (request.method == "PATCH" && has_more_than_tags && id.is_any_of(&PATCHES_TAGS_ONLY)).then(
-        || {
-            let message =
-                "a PATCH of this type changes only its tags; use `method: PUT` for the rest";
-            Notice::new("patch-ignored", message)
-        },
-    )
+fn ignored_patch(id: &ResourceId<'_>, method: &str, body: Node<'_>) -> Option<Notice> {
+    let has_more_than_tags = body.members().any(|(name, _)| name != "tags");
+    (method == "PATCH" && has_more_than_tags && id.is_any_of(&PATCHES_TAGS_ONLY)).then(|| {
+        let message = "a PATCH of this type changes only its tags; use `method: PUT` for the rest";
+        Notice::new("patch-ignored", message)
+    })
 }

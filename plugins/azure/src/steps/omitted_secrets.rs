@@ -2,8 +2,12 @@
 //!
 //! The schema says where a secret can be. Whether one is there has to be told from its siblings.
 
-use serde_json::{Map, Value};
+use std::collections::HashMap;
 
+use trueup_doc::members::Finder;
+use trueup_doc::{self as doc, Node};
+
+use super::text_of;
 use crate::facts::schema::{Field, Shape};
 use crate::id::ResourceId;
 
@@ -64,8 +68,8 @@ const KEEP_WHAT_IS_OMITTED: [&str; 12] = [
 pub(super) fn find(
     id: &ResourceId<'_>,
     schema: Shape,
-    have: &Value,
-    body: &Value,
+    have: Node<'_>,
+    body: Node<'_>,
     is_merged: bool,
 ) -> Vec<String> {
     let resource_type = id.resource_type().to_lowercase();
@@ -78,59 +82,34 @@ pub(super) fn find(
 
 fn search(
     shape: Shape,
-    have: &Value,
-    body: &Value,
+    have: Node<'_>,
+    body: Node<'_>,
     path: &str,
     is_merged: bool,
     at_risk: &mut Vec<String>,
 ) {
-    match (have, body) {
-        (Value::Object(live), Value::Object(sent)) => {
-            let is_flagged =
-                SECRET_FLAGS.iter().any(|flag| live.get(*flag) == Some(&Value::Bool(true)));
-            let mut secrets = shape
-                .fields()
-                .filter(|it| is_secret(it) || is_flagged && it.name == "value")
-                .peekable();
-            // Of several, such as a key and a token, any one will do.
-            let first = secrets.peek().copied();
-            let mut is_required = false;
-            let is_given = secrets.any(|it| {
-                is_required |= it.is_required;
-                is_set(sent, it.name) || is_set(live, it.name)
-            });
-            if let Some(first) = first
-                && !is_merged
-                && !is_given
-                && (is_required || is_flagged || has_login(live))
-                && !has_alternative(sent)
-            {
-                at_risk.push(format!("{path}/{}", first.name));
+    match (have.shape(), body.shape()) {
+        (doc::Shape::Object, doc::Shape::Object) => {
+            if !is_merged && let Some(secret) = omitted(shape, have, body) {
+                at_risk.push(format!("{path}/{}", secret.name));
             }
-            for (name, sent) in sent {
-                if let Some(field) = shape.field(name) {
-                    search(
-                        field.shape,
-                        &have[name],
-                        sent,
-                        &format!("{path}/{name}"),
-                        is_merged,
-                        at_risk,
-                    );
+            let mut live = Finder::new(Some(have));
+            for (name, sent) in body.members().filter(|(_, sent)| sent.is_container()) {
+                if let Some((field, live)) = shape.field(name).zip(live.exact(name)) {
+                    search(field.shape, live, sent, &format!("{path}/{name}"), is_merged, at_risk);
                 }
             }
         }
-        (Value::Array(live), Value::Array(sent)) => {
+        (doc::Shape::List, doc::Shape::List) => {
             let Some(element) = shape.element().filter(|it| it.fields().next().is_some()) else {
                 return;
             };
-            let live: std::collections::HashMap<_, _> =
-                live.iter().map(|it| (label(it), it)).collect();
-            for sent in sent {
-                if let Some(live) = live.get(&label(sent)) {
+            let live: HashMap<_, _> = have.elements().map(|it| (label(it), it)).collect();
+            for sent in body.elements() {
+                if let Some(live) = live.get(label(sent)) {
                     search(
                         element,
-                        live,
+                        *live,
                         sent,
                         &format!("{path}[{}]", label(sent)),
                         false,
@@ -141,6 +120,22 @@ fn search(
         }
         _ => {}
     }
+}
+
+/// The secret that a live object seems to have, if the one that replaces it gives none.
+fn omitted(shape: Shape, live: Node<'_>, sent: Node<'_>) -> Option<Field> {
+    let is_flagged =
+        SECRET_FLAGS.iter().any(|flag| live.get(flag).is_some_and(|it| is_flag(it, "true")));
+    let (mut first, mut is_required) = (None, false);
+    for secret in shape.fields().filter(|it| is_secret(it) || is_flagged && it.name == "value") {
+        // Of several, such as a key and a token, any one will do.
+        if is_set(sent, secret.name) || is_set(live, secret.name) {
+            return None;
+        }
+        is_required |= secret.is_required;
+        first = first.or(Some(secret));
+    }
+    first.filter(|_| (is_required || is_flagged || has_login(live)) && !has_alternative(sent))
 }
 
 fn is_secret(field: &Field) -> bool {
@@ -155,25 +150,30 @@ fn ends_with_any(name: &str, endings: &[&str]) -> bool {
     endings.iter().any(|ending| name.ends_with(ending))
 }
 
-fn is_filled(value: &Value) -> bool {
-    !value.is_null() && value != "" && value != false
+fn is_flag(value: Node<'_>, spelling: &str) -> bool {
+    value.shape() == doc::Shape::Boolean && value.spells(spelling)
 }
 
-fn is_set(object: &Map<String, Value>, name: &str) -> bool {
-    object.iter().any(|(field, value)| field.eq_ignore_ascii_case(name) && is_filled(value))
+fn is_filled(value: Node<'_>) -> bool {
+    value.is_container() || !value.is_null() && !value.spells("") && !is_flag(value, "false")
 }
 
-fn has_login(object: &Map<String, Value>) -> bool {
-    object.iter().any(|(name, value)| is_filled(value) && ends_with_any(name, &LOGIN_ENDINGS))
+fn is_set(object: Node<'_>, name: &str) -> bool {
+    object.members().any(|(field, value)| field.eq_ignore_ascii_case(name) && is_filled(value))
 }
 
-fn has_alternative(object: &Map<String, Value>) -> bool {
+fn has_login(object: Node<'_>) -> bool {
+    object.members().any(|(name, value)| is_filled(value) && ends_with_any(name, &LOGIN_ENDINGS))
+}
+
+fn has_alternative(object: Node<'_>) -> bool {
     let stands_in = |name: &str| ALTERNATIVES.iter().any(|it| name.to_lowercase().contains(it));
-    object.iter().any(|(name, value)| is_filled(value) && stands_in(name))
+    object.members().any(|(name, value)| is_filled(value) && stands_in(name))
 }
 
 /// What an element is known by: its name, its server, or else its first text.
-fn label(element: &Value) -> &str {
-    let first = || element.as_object()?.values().find_map(Value::as_str);
-    element["name"].as_str().or(element["server"].as_str()).or_else(first).unwrap_or("*")
+fn label(element: Node<'_>) -> &str {
+    let mut values = element.members().map(|(_, value)| value);
+    let first = || values.find(|it| it.shape() == doc::Shape::Text).map(Node::text);
+    text_of(element, "name").or(text_of(element, "server")).or_else(first).unwrap_or("*")
 }

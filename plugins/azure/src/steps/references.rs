@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
+use trueup_doc::Node;
 
 use crate::id::{Level, ResourceId, is};
 
@@ -60,7 +60,7 @@ pub(crate) fn lists_of_users(id: &ResourceId<'_>) -> &'static [&'static str] {
 }
 
 /// The ids in `body`, with their ancestors: a subnet may be declared inside its network.
-pub(crate) fn find(own: &ResourceId<'_>, body: &Value) -> Vec<String> {
+pub(crate) fn find(own: &ResourceId<'_>, body: Node<'_>) -> Vec<String> {
     let skipped = [&NEVER_DEPENDENCIES[..], lists_of_users(own)].concat();
     let mut ids = Vec::new();
     collect(body, &skipped, &mut ids);
@@ -80,26 +80,23 @@ pub(crate) fn find(own: &ResourceId<'_>, body: &Value) -> Vec<String> {
     keys.into_iter().collect()
 }
 
-fn collect<'v>(value: &'v Value, skipped: &[&str], ids: &mut Vec<ResourceId<'v>>) {
-    match value {
-        Value::String(text) => ids.extend(ResourceId::parse(text)),
-        Value::Array(elements) => elements.iter().for_each(|it| collect(it, skipped, ids)),
-        Value::Object(members) => {
-            for (name, value) in members {
-                if !skipped.iter().any(|field| is(field, name)) {
-                    // User-assigned identities are named by their ids.
-                    ids.extend(ResourceId::parse(name));
-                    collect(value, skipped, ids);
-                }
-            }
+fn collect<'v>(value: Node<'v>, skipped: &[&str], ids: &mut Vec<ResourceId<'v>>) {
+    ids.extend(ResourceId::parse(value.text()));
+    for element in value.elements() {
+        collect(element, skipped, ids);
+    }
+    for (name, member) in value.members() {
+        if !skipped.iter().any(|field| is(field, name)) {
+            // User-assigned identities are named by their ids.
+            ids.extend(ResourceId::parse(name));
+            collect(member, skipped, ids);
         }
-        _ => {}
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     use super::*;
 
@@ -108,7 +105,7 @@ mod tests {
     }
 
     fn references(own: &str, body: &Value) -> Vec<String> {
-        find(&ResourceId::parse(&id(own)).unwrap(), body)
+        find(&ResourceId::parse(&id(own)).unwrap(), trueup_doc::Doc::from(body).root())
     }
 
     #[test]

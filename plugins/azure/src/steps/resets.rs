@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
+use trueup_doc::document::Edits;
+use trueup_doc::{Doc, Node, Shape};
 use trueup_sdk::Change;
 
+use super::pointed;
 use crate::defaults;
 use crate::id::{ResourceId, is};
 
@@ -22,51 +25,53 @@ const MERGING: [&str; 9] = [
 ];
 
 /// Puts a default or an empty value into `body` for what the update removes.
-pub(super) fn add(id: &ResourceId<'_>, change: &Change, body: &mut Value) {
+pub(super) fn add(id: &ResourceId<'_>, change: &Change, have: Node<'_>, body: &mut Doc) {
     let resource_type = id.resource_type();
     let namespace = resource_type.split('/').next().unwrap_or_default();
     let mut resets: Vec<_> =
         defaults::leaves_of(&resource_type).into_iter().map(|(at, it)| (at, it.clone())).collect();
     if MERGING.iter().any(|it| is(it, namespace)) {
         resets.push(("/tags".into(), json!({})));
-        add_empty_lists(&change.have["properties"], "/properties", &mut resets);
+        if let Some(properties) = have.get("properties") {
+            add_empty_lists(properties, "/properties", &mut resets);
+        }
     }
     resets.push(("/identity/type".into(), "None".into()));
 
     for (pointer, reset) in resets {
-        let is_live = change.have.pointer(&pointer).is_some_and(|it| !it.is_null());
-        if is_live && change.paths.iter().any(|path| is_on_one_branch(path, &pointer)) {
-            fill(body, &pointer, reset);
+        if change.paths.iter().any(|path| is_on_one_branch(path, &pointer))
+            && pointed(have, &pointer).is_some_and(|it| !it.is_null())
+        {
+            fill(body.root(), &pointer, reset).apply(body);
         }
     }
     let holders =
         change.paths.iter().filter_map(|path| path.strip_suffix("/id")?.rsplit('/').next());
     let names = Vec::from_iter(BTreeSet::from_iter(holders.filter(|it| !it.ends_with(']'))));
     if !names.is_empty() {
-        clear_emptied_references(body, &names);
+        clear_emptied_references(body.root(), &names).apply(body);
     }
 }
 
 /// A reference that has lost its id is refused, and has to go whole.
-fn clear_emptied_references(value: &mut Value, names: &[&str]) {
-    for (name, member) in value.as_object_mut().into_iter().flatten() {
-        if member.as_object().is_some_and(Map::is_empty) && names.iter().any(|it| is(it, name)) {
-            *member = Value::Null;
+fn clear_emptied_references(body: Node<'_>, names: &[&str]) -> Edits {
+    let mut edits = Edits::default();
+    for (name, member) in body.objects().flat_map(Node::members) {
+        let is_empty = member.shape() == Shape::Object && member.descendants() == 0;
+        if is_empty && names.iter().any(|it| is(it, name)) {
+            edits.replace(member, Value::Null);
         }
-        clear_emptied_references(member, names);
     }
-    for element in value.as_array_mut().into_iter().flatten() {
-        clear_emptied_references(element, names);
-    }
+    edits
 }
 
-fn add_empty_lists(live: &Value, pointer: &str, resets: &mut Vec<(String, Value)>) {
-    for (name, value) in live.as_object().into_iter().flatten().filter(|(it, _)| !it.contains('/'))
-    {
+fn add_empty_lists(live: Node<'_>, pointer: &str, resets: &mut Vec<(String, Value)>) {
+    for (name, value) in live.members().filter(|(it, _)| !it.contains('/')) {
         let pointer = format!("{pointer}/{name}");
-        match value {
-            Value::Array(elements) if !elements.is_empty() => resets.push((pointer, json!([]))),
-            _ => add_empty_lists(value, &pointer, resets),
+        if value.elements().next().is_some() {
+            resets.push((pointer, json!([])));
+        } else {
+            add_empty_lists(value, &pointer, resets);
         }
     }
 }
@@ -79,20 +84,24 @@ fn is_on_one_branch(path: &str, pointer: &str) -> bool {
 
 /// Sets what is missing or null. An object that has gone whole comes back only for a default
 /// inside it, since an empty list alone would leave it without its required fields.
-fn fill(body: &mut Value, pointer: &str, reset: Value) {
-    let mut place = body;
-    for name in pointer.split('/').skip(1) {
-        if place.is_null() && !reset.is_array() {
-            *place = json!({});
+fn fill(body: Node<'_>, pointer: &str, reset: Value) -> Edits {
+    let (mut edits, mut holder) = (Edits::default(), body);
+    let mut names = pointer.split('/').skip(1);
+    while let Some(name) = names.next().filter(|_| holder.shape() == Shape::Object) {
+        let member = holder.members().find(|(found, _)| is(found, name)).map(|(_, value)| value);
+        if let Some(member) = member.filter(|it| !it.is_null()) {
+            holder = member;
+            continue;
         }
-        let Some(members) = place.as_object_mut() else { return };
-        let spelled = members.keys().find(|it| is(it, name)).cloned();
-        if spelled.is_none() && reset.is_array() && !pointer.ends_with(&format!("/{name}")) {
-            return;
+        let below: Vec<_> = names.collect();
+        if below.is_empty() || !reset.is_array() {
+            let value = below.iter().rev().fold(reset, |inner, name| json!({*name: inner}));
+            match member {
+                Some(null) => edits.replace(null, value),
+                None => edits.add(holder, name, value),
+            }
         }
-        place = members.entry(spelled.unwrap_or_else(|| name.into())).or_insert(Value::Null);
+        break;
     }
-    if place.is_null() {
-        *place = reset;
-    }
+    edits
 }

@@ -4,25 +4,32 @@
 //! that. This API merges, so it cannot lose a tag that someone adds meanwhile.
 
 use serde_json::{Map, Value, json};
+use trueup_doc::Node;
 use trueup_sdk::{Action, Change, Request};
 
+use super::text_of;
 use crate::id::{ResourceId, encode, is};
 
 const TAGS_API: &str = "providers/Microsoft.Resources/tags/default?api-version=2021-04-01";
 
 /// `None` if anything else changes, or if the resource keeps its tags itself.
-pub(super) fn merge(id: &ResourceId<'_>, change: &Change) -> Option<Vec<Request>> {
+pub(super) fn merge(
+    id: &ResourceId<'_>,
+    change: &Change,
+    body: Node<'_>,
+    have: Node<'_>,
+) -> Option<Vec<Request>> {
     let is_tag = |path: &String| path == "/tags" || path.starts_with("/tags/");
     let is_tags_alone = !change.paths.is_empty() && change.paths.iter().all(is_tag);
     // Resource Manager tracks just the resources that have a location.
-    let is_tracked = change.have["location"].is_string() && !id.own().is_child();
+    let is_tracked = text_of(have, "location").is_some() && !id.own().is_child();
     if change.action != Action::Update || !is_tags_alone || !is_tracked {
         return None;
     }
 
     let none = Map::new();
-    let [live, wanted] =
-        [&change.have, &change.body].map(|it| it["tags"].as_object().unwrap_or(&none));
+    let tags = [have, body].map(|it| it.get("tags").map(Node::to_value).unwrap_or_default());
+    let [live, wanted] = tags.each_ref().map(|it| it.as_object().unwrap_or(&none));
     let value_in = |tags: &Map<String, Value>, name: &str| {
         tags.iter().find(|(other, _)| is(other, name)).and_then(|(_, value)| text(value))
     };

@@ -1,6 +1,7 @@
 //! A live resource, made into the `config` that a person would write.
 
 use serde_json::{Map, Value};
+use trueup_doc::Doc;
 use trueup_sdk::{Export, Purpose};
 
 use crate::facts::schema::{self, Shape};
@@ -27,7 +28,12 @@ const ADMINISTRATORS: [(&str, &str); 2] = [
 pub(crate) fn tidy(export: &mut Export) {
     let Ok(uri) = ResourceUri::parse(&export.location.uri) else { return };
     let config = &mut export.config;
-    let hidden = hidden_secrets::withhold(&config.clone(), config, false);
+    let live = Doc::from(&*config);
+    let mut unmasked = live.clone();
+    let hidden = hidden_secrets::withhold(live.root(), &mut unmasked, false);
+    if !hidden.is_empty() {
+        *config = unmasked.root().to_value();
+    }
     export.omitted.extend(hidden.iter().map(|path| format!("Azure hides the value of {path}")));
     export.secrets = hidden;
     if export.is_partial {

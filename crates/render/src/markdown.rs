@@ -31,7 +31,8 @@ enum Shown {
     Whole,
 }
 
-pub(crate) fn markdown(report: &Report) -> String {
+/// Markdown, as for a pull request.
+pub fn markdown(report: &Report) -> String {
     let targets = targets(report);
     let mut text = format!("## trueup plan\n\n**{}**\n", summary::of_plan(report));
     text += &table(&targets);

@@ -15,7 +15,8 @@ use resource::{note, resource, unfinished, unmanaged};
 /// The browser itself then refuses any request.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
-pub(crate) fn html(report: &Report) -> String {
+/// One page that needs no other file.
+pub fn html(report: &Report) -> String {
     let (targets, verdict) = (targets(report), summary::of_plan(report));
     let (headline, doubts) =
         verdict.split_at(verdict.find(". ").map_or(verdict.len(), |at| at + 1));

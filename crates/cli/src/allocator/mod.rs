@@ -5,19 +5,26 @@
 //! pages, which spares most page faults.
 #![allow(unsafe_code)]
 
-use std::alloc::{GlobalAlloc, Layout, System};
+#[cfg(target_os = "linux")]
+mod pages;
+
+use std::alloc::{GlobalAlloc, Layout};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use libmimalloc_sys::{mi_option_allow_thp, mi_option_arena_reserve, mi_option_set};
 use mimalloc::MiMalloc;
+
+#[cfg(target_os = "linux")]
+use self::pages::Pages as LargeBlocks;
+#[cfg(not(target_os = "linux"))]
+use std::alloc::System as LargeBlocks;
 
 const LARGE: usize = 128 << 10;
 
 pub(crate) struct BySize;
 
 /// By itself, mimalloc would claim a gigabyte at once, which a process with limits may not have, and
-/// use huge pages for a few small blocks. glibc would keep large ones once it had freed some.
-/// The first block is made before `main`.
+/// use huge pages for a few small blocks. The first block is made before `main`.
 #[inline]
 fn set_up_once() {
     const KIB_AT_A_TIME: std::ffi::c_long = 32 << 10;
@@ -28,8 +35,6 @@ fn set_up_once() {
         unsafe {
             mi_option_set(mi_option_arena_reserve, KIB_AT_A_TIME);
             mi_option_set(mi_option_allow_thp, 0);
-            #[cfg(all(target_os = "linux", target_env = "gnu"))]
-            libc::mallopt(libc::M_MMAP_THRESHOLD, LARGE as libc::c_int);
         }
     }
 }
@@ -42,7 +47,7 @@ unsafe impl GlobalAlloc for BySize {
         unsafe {
             match layout.size() {
                 ..LARGE => MiMalloc.alloc(layout),
-                size => with_huge_pages(System.alloc(layout), size),
+                _ => LargeBlocks.alloc(layout),
             }
         }
     }
@@ -52,7 +57,7 @@ unsafe impl GlobalAlloc for BySize {
         unsafe {
             match layout.size() {
                 ..LARGE => MiMalloc.dealloc(block, layout),
-                _ => System.dealloc(block, layout),
+                _ => LargeBlocks.dealloc(block, layout),
             }
         }
     }
@@ -63,7 +68,7 @@ unsafe impl GlobalAlloc for BySize {
         unsafe {
             match (layout.size(), size) {
                 (..LARGE, ..LARGE) => MiMalloc.realloc(block, layout, size),
-                (LARGE.., LARGE..) => with_huge_pages(System.realloc(block, layout, size), size),
+                (LARGE.., LARGE..) => LargeBlocks.realloc(block, layout, size),
                 (old_size, _) => {
                     let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
                     if !moved.is_null() {
@@ -75,24 +80,4 @@ unsafe impl GlobalAlloc for BySize {
             }
         }
     }
-}
-
-#[cfg(target_os = "linux")]
-fn with_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
-    const PAGE: usize = 4 << 10;
-    const HUGE: usize = 4 << 20;
-    if size >= HUGE && !block.is_null() {
-        // Advice on just a part would split the mapping, which could then grow only by a copy.
-        let header = block.addr() % PAGE;
-        // SAFETY: this advice changes no contents, and one that is refused does nothing.
-        unsafe {
-            libc::madvise(block.wrapping_sub(header).cast(), header + size, libc::MADV_HUGEPAGE)
-        };
-    }
-    block
-}
-
-#[cfg(not(target_os = "linux"))]
-fn with_huge_pages(block: *mut u8, _: usize) -> *mut u8 {
-    block
 }

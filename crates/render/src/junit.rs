@@ -8,7 +8,8 @@ use super::page::{Page, printable};
 use super::summary::UNMANAGED;
 use super::target::{Counts, Target, targets, totals, word};
 
-pub(crate) fn junit(report: &Report) -> String {
+/// JUnit XML.
+pub fn junit(report: &Report) -> String {
     let targets = targets(report);
     let Tally { tests, failures, errors, skipped } = totals(&targets).into();
     let document = html! {

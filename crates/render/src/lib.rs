@@ -1,4 +1,6 @@
-//! What people read. For a terminal, colour is always written, and dropped on output where it does not belong.
+//! Reports as people and their tools read them. It serves the `trueup` command, and promises nothing.
+//!
+//! For a terminal, colour is always written, and dropped on output where it does not belong.
 
 mod details;
 mod errors;
@@ -12,21 +14,28 @@ mod target;
 mod value;
 
 use std::collections::HashMap;
+use std::io;
 
-pub(crate) use errors::{errors, problems};
-pub(crate) use html::html;
-pub(crate) use junit::junit;
-pub(crate) use markdown::markdown;
-pub(crate) use page::printable;
-pub(crate) use report::{applied, plan};
+pub use errors::{errors, problems};
+pub use html::html;
+pub use junit::junit;
+pub use markdown::markdown;
+pub use page::printable;
+pub use report::{applied, plan};
+use trueup_host::Report;
+
+/// The report as indented JSON.
+pub fn write_json(report: &Report, to: &mut dyn io::Write) -> io::Result<()> {
+    trueup_host::text::write_json(report, to)
+}
 
 /// `1 target`, `2 targets`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// One to a line. A script keeps its line breaks and tabs, which are part of it.
-pub(crate) fn commands(commands: &[String]) -> String {
+pub fn commands(commands: &[String]) -> String {
     let lines = commands.iter().flat_map(|command| command.split('\n'));
     lines
         .map(|line| line.split('\t').map(printable).collect::<Vec<_>>().join("\t") + "\n")
@@ -38,12 +47,13 @@ fn readable(uri: &str) -> String {
     uri.replace("%3A", ":")
 }
 
-pub(crate) fn heading(text: &str) -> String {
+/// A line that starts a section.
+pub fn heading(text: &str) -> String {
     page::paint(page::HEADING, &format!("== {text}"))
 }
 
 /// Rows in aligned columns.
-pub(crate) fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) -> String {
+pub fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) -> String {
     let width =
         |column: usize| rows.iter().map(|row| printable(&row[column]).chars().count()).max();
     let widths: Vec<_> = (0..COLUMNS).map(|column| width(column).unwrap_or_default()).collect();

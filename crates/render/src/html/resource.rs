@@ -6,12 +6,12 @@ use trueup_host::{Equivalent, NotCompared, Note, ResourceReport};
 
 use super::difference::changes;
 use super::path;
-use crate::render::details::{explained, has_remarks};
-use crate::render::page::printable;
-use crate::render::summary::UNMANAGED;
-use crate::render::target::word;
-use crate::render::value::block;
-use crate::render::{count, grouped};
+use crate::details::{explained, has_remarks};
+use crate::page::printable;
+use crate::summary::UNMANAGED;
+use crate::target::word;
+use crate::value::block;
+use crate::{count, grouped};
 
 pub(super) fn resource(resource: &ResourceReport, is_open: bool) -> Markup {
     let action = word(resource.action);
@@ -23,7 +23,7 @@ pub(super) fn resource(resource: &ResourceReport, is_open: bool) -> Markup {
         (!resource.not_compared.is_empty(), "not-compared"),
     ];
     let words: Vec<_> = words.into_iter().filter_map(|(is, word)| is.then_some(word)).collect();
-    let head = head(action, &crate::render::readable(&resource.uri), &tally(resource));
+    let head = head(action, &crate::readable(&resource.uri), &tally(resource));
     let has_body = has_remarks(resource)
         || !resource.changes.is_empty()
         || resource.error.is_some()

@@ -5,7 +5,8 @@ use trueup_host::{Problem, Report};
 use super::page::{BOLD, ERROR, HEADING, PLAIN, Page};
 use super::{count, grouped};
 
-pub(crate) fn problems(problems: &[Problem]) -> String {
+/// Each mistake with its place and its fix.
+pub fn problems(problems: &[Problem]) -> String {
     let mut page = Page::default();
     for problem in problems {
         let place =
@@ -24,7 +25,7 @@ pub(crate) fn problems(problems: &[Problem]) -> String {
 }
 
 /// One line for each distinct error on each target.
-pub(crate) fn errors(report: &Report) -> String {
+pub fn errors(report: &Report) -> String {
     let mut page = Page::default();
     let failed = report.resources.iter().filter(|resource| resource.error.is_some());
     for ((target, error), resources) in

@@ -42,7 +42,7 @@ pub(super) fn paint(style: Style, text: &str) -> String {
 }
 
 /// Escapes what is active, and the spaces and accents that make two different values look alike.
-pub(crate) fn printable(text: &str) -> Cow<'_, str> {
+pub fn printable(text: &str) -> Cow<'_, str> {
     let is_active = |character: char| {
         trueup_host::text::is_active(character) && character != '\t'
             || matches!(character, '\u{A0}' | '\u{300}'..='\u{36F}')

@@ -5,8 +5,8 @@ use similar::ChangeTag;
 use trueup_host::Change;
 
 use super::path;
-use crate::render::page::printable;
-use crate::render::value::{Line, inline, label, lines};
+use crate::page::printable;
+use crate::value::{Line, inline, label, lines};
 
 pub(super) fn changes(changes: &[Change]) -> Markup {
     html! {

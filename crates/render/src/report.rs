@@ -14,7 +14,8 @@ use super::{count, grouped, readable, summary};
 /// This many like creates, or more, are folded into the first.
 const FOLDED_FROM: usize = 10;
 
-pub(crate) fn plan(report: &Report) -> String {
+/// A plan or a comparison, for a terminal.
+pub fn plan(report: &Report) -> String {
     let mut page = by_target(report, |page, indent, target| {
         let (shown, folded): (Vec<&ResourceReport>, Vec<_>) =
             target.resources.iter().partition(|it| it.action != Action::None || has_remarks(it));
@@ -33,7 +34,8 @@ pub(crate) fn plan(report: &Report) -> String {
     page.0
 }
 
-pub(crate) fn applied(report: &Report) -> String {
+/// What an apply did, for a terminal.
+pub fn applied(report: &Report) -> String {
     let mut page = by_target(report, |page, indent, target| {
         for resource in target.resources.iter().filter(|resource| resource.action.is_write()) {
             written(page, indent, resource);

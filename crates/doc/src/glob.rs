@@ -33,7 +33,10 @@ impl Glob {
             let (inside, end) = rest.split_at_checked(rest.len().checked_sub(last.len())?)?;
             (is(first, start) && is(last, end)).then_some(inside)
         });
-        let after = |rest: &'_ str, piece: &str| rest.find(piece).map(|at| at + piece.len());
+        let after = |rest: &'_ str, piece: &str| {
+            // `contains` needs no setting up, and mostly says no.
+            rest.contains(piece).then(|| Some(rest.find(piece)? + piece.len()))?
+        };
         inside.is_some_and(|inside| {
             middle.iter().try_fold(0, |at, piece| Some(at + after(&inside[at..], piece)?)).is_some()
         })

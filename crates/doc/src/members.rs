@@ -20,7 +20,7 @@ impl Names {
     pub fn fold(self, name: &str) -> Cow<'_, str> {
         match self {
             Self::Exact => name.into(),
-            Self::Insensitive if name.chars().any(char::is_uppercase) => name.to_lowercase().into(),
+            Self::Insensitive if has_capital(name) => name.to_lowercase().into(),
             Self::Insensitive => name.into(),
             Self::Local => name.split_once(':').map_or(name, |(_, local)| local).into(),
         }
@@ -47,6 +47,14 @@ impl Names {
     #[inline(never)]
     fn respelled<'a>(self, object: Node<'a>, name: &str) -> Option<Node<'a>> {
         object.members().find(|(found, _)| self.are_same(found, name)).map(|(_, value)| value)
+    }
+}
+
+fn has_capital(name: &str) -> bool {
+    if name.is_ascii() {
+        name.bytes().any(|byte| byte.is_ascii_uppercase())
+    } else {
+        name.chars().any(char::is_uppercase)
     }
 }
 

@@ -32,7 +32,7 @@ pub fn parse(text: &str) -> Result<Vec<Step>, String> {
     let mut expects_name = !rest.starts_with('[');
     while !rest.is_empty() {
         if expects_name {
-            let (name, is_quoted) = word(&mut rest, &['/', '[', ']', '"'])?;
+            let (name, is_quoted) = word(&mut rest, b"/[]\"")?;
             steps.push(match &*name {
                 _ if is_quoted => Step::Name(name),
                 "" => return Err("it has an empty name".into()),
@@ -46,7 +46,7 @@ pub fn parse(text: &str) -> Result<Vec<Step>, String> {
             expects_name = true;
         } else if let Some(after) = rest.strip_prefix('[') {
             rest = after;
-            let (key, is_quoted) = word(&mut rest, &[']', '"'])?;
+            let (key, is_quoted) = word(&mut rest, b"]\"")?;
             rest = rest.strip_prefix(']').ok_or("a `[` has no `]`")?;
             steps.push(match &*key {
                 // It would be taken for a `wanted_position`.
@@ -68,9 +68,9 @@ pub fn parse(text: &str) -> Result<Vec<Step>, String> {
 }
 
 /// Takes a JSON string, or bare text up to one of `stops`, off the front of `rest`.
-fn word(rest: &mut &str, stops: &[char]) -> Result<(String, bool), String> {
+fn word(rest: &mut &str, stops: &[u8]) -> Result<(String, bool), String> {
     if !rest.starts_with('"') {
-        let (word, after) = rest.split_at(rest.find(stops).unwrap_or(rest.len()));
+        let (word, after) = rest.split_at(first_of(stops, rest).unwrap_or(rest.len()));
         *rest = after;
         return Ok((word.to_owned(), false));
     }
@@ -88,22 +88,27 @@ pub fn wanted_position(position: usize) -> String {
 
 pub fn push_name(path: &mut String, name: &str) {
     path.push('/');
-    push_word(path, name, &['/', '[', ']', '*', '"']);
+    push_word(path, name, b"/[]*\"");
 }
 
 pub fn push_key(path: &mut String, key: &str) {
     path.push('[');
-    push_word(path, key, &[']', '*', '"']);
+    push_word(path, key, b"]*\"");
     path.push(']');
 }
 
-fn push_word(path: &mut String, word: &str, reserved: &[char]) {
-    if word.is_empty() || word.contains(reserved) {
+fn push_word(path: &mut String, word: &str, reserved: &[u8]) {
+    if word.is_empty() || first_of(reserved, word).is_some() {
         // Writing to a string cannot fail.
         let _ = write!(path, "{}", serde_json::Value::from(word));
     } else {
         path.push_str(word);
     }
+}
+
+#[inline(always)]
+fn first_of(signs: &[u8], text: &str) -> Option<usize> {
+    text.bytes().position(|byte| !byte.is_ascii_alphanumeric() && signs.contains(&byte))
 }
 
 #[cfg(test)]

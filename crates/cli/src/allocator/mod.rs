@@ -9,7 +9,6 @@
 mod pages;
 
 use std::alloc::{GlobalAlloc, Layout};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use libmimalloc_sys::{mi_option_allow_thp, mi_option_arena_reserve, mi_option_set};
 use mimalloc::MiMalloc;
@@ -28,11 +27,12 @@ pub(crate) struct BySize;
 #[inline]
 fn set_up_once() {
     const KIB_AT_A_TIME: std::ffi::c_long = 32 << 10;
-    static IS_SET_UP: AtomicBool = AtomicBool::new(false);
-    if !IS_SET_UP.load(Ordering::Relaxed) {
-        IS_SET_UP.store(true, Ordering::Relaxed);
-        // SAFETY: options may be set while there is one thread, and starting another takes a block.
-        unsafe {
+    static mut IS_SET_UP: bool = false;
+    // SAFETY: starting a second thread takes a block, so there is only one when this is written.
+    // That is also when options may be set.
+    unsafe {
+        if !IS_SET_UP {
+            IS_SET_UP = true;
             mi_option_set(mi_option_arena_reserve, KIB_AT_A_TIME);
             mi_option_set(mi_option_allow_thp, 0);
         }

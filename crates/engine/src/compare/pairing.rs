@@ -81,6 +81,11 @@ impl Walk<'_> {
             let hash = |elements: &Nodes<'_>| -> Hashes {
                 elements.iter().map(|element| key.raw_hash(element, &self.hashes)).collect()
             };
+            // Most keys that do not fit fail at once.
+            if sides.wanted.iter().take(1).any(|first| key.raw_hash(first, &self.hashes).is_none())
+            {
+                continue;
+            }
             let wanted = hash(sides.wanted);
             if wanted.contains(&None) {
                 continue;

@@ -18,6 +18,10 @@ pub fn as_template(text: &str) -> Option<String> {
 /// Where the holes are.
 pub fn holes(template: &str) -> Vec<Range<usize>> {
     let (mut holes, mut from) = (Vec::new(), 0);
+    // Unlike `find`, this needs no setting up.
+    if !template.contains(KEEP_MARKER) {
+        return holes;
+    }
     while let Some(start) = template[from..].find(KEEP_MARKER).map(|it| from + it) {
         let Some(length) = template[start..].find('}') else { break };
         from = start + length + 1;

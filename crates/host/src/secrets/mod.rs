@@ -127,7 +127,9 @@ impl Secrets {
         }
         have.iter_mut().chain(&mut *want).for_each(|value| self.hide_in(value));
         // The live side shows the same credential so.
-        if let Some(Value::String(text)) = want.as_mut().filter(|_| have.is_some()) {
+        if let Some(Value::String(text)) = want.as_mut().filter(|_| have.is_some())
+            && text.contains(shapes::KEEP_LIVE)
+        {
             *text = text.replace(shapes::KEEP_LIVE, HIDDEN);
         }
     }

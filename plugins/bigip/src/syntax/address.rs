@@ -41,6 +41,11 @@ pub(crate) fn host(text: &str, scope: &Scope) -> Option<String> {
 
 /// A network with its prefix length, or a range. Host bits are kept: a self IP needs them.
 pub(crate) fn network(text: &str, scope: &Scope) -> Option<String> {
+    // Most are one IPv4 address, which has no other spelling.
+    let alone = text.strip_suffix("/32").unwrap_or(text);
+    if alone.parse::<Ipv4Addr>().is_ok() {
+        return Some([alone, "/32"].concat());
+    }
     for (word, everything) in [("default-inet6", "::"), ("default", "0.0.0.0")] {
         if let Some(route_domain) = text.strip_prefix(word) {
             return network(&format!("{everything}{route_domain}/0"), scope);

@@ -1,6 +1,9 @@
 //! Wildcards in names, values and URIs.
 
+use std::borrow::Cow;
+
 use crate::bytes::same_bytes;
+use crate::members::Names;
 
 /// Text in which `*` stands for any run of characters, and `\*` for an asterisk.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -67,17 +70,18 @@ pub struct UriGlob {
 
 impl UriGlob {
     pub fn new(pattern: &str) -> Self {
-        let segment = |text: &String| (text != "**").then(|| Glob::new(text));
+        let segment = |text: &Cow<'_, str>| (text != "**").then(|| Glob::new(text));
         Self { segments: Self::split(pattern).iter().map(segment).collect() }
     }
 
     /// A URI in the form that `matches` takes.
-    pub fn split(uri: &str) -> Vec<String> {
+    pub fn split(uri: &str) -> Vec<Cow<'_, str>> {
         let path = uri.split_once('?').map_or(uri, |(path, _)| path);
-        path.split('/').filter(|segment| !segment.is_empty()).map(str::to_lowercase).collect()
+        let segments = path.split('/').filter(|segment| !segment.is_empty());
+        segments.map(|segment| Names::Insensitive.fold(segment)).collect()
     }
 
-    pub fn matches(&self, uri: &[String]) -> bool {
+    pub fn matches(&self, uri: &[Cow<'_, str>]) -> bool {
         let (mut pattern_at, mut uri_at, mut retry) = (0, 0, None);
         while uri_at < uri.len() {
             match (self.segments.get(pattern_at), retry) {

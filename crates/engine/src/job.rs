@@ -1,5 +1,7 @@
 //! The comparison of one resource that is to be present.
 
+use std::sync::LazyLock;
+
 use crate::body::{BodyForm, FlatBody};
 use crate::compare::{Additions, Visibility, Walk};
 use crate::doc::{Doc, Node};
@@ -9,6 +11,8 @@ use crate::lesson;
 use crate::resource::{Action, Diff, Options, Resource};
 use crate::rules::{Place, Rule};
 use crate::scalar::Scalars;
+
+static NOTHING: LazyLock<Doc> = LazyLock::new(|| Doc::from(&serde_json::json!({})));
 
 pub(crate) struct Job<'j> {
     pub resource: &'j Resource<'j>,
@@ -67,13 +71,10 @@ impl Job<'_> {
         ) -> Result<T, String>,
     ) -> Result<T, String> {
         let Self { resource, root, scalars, options, is_creating } = *self;
-        let (placed, nothing) = (
-            resource.placements.resolve(resource.config, have, root, scalars)?,
-            Doc::from(&serde_json::json!({})),
-        );
+        let placed = resource.placements.resolve(resource.config, have, root, scalars)?;
         let config = placed.as_ref().map(Doc::root).or(resource.config);
         let config = config.filter(|config| !config.is_container() || config.descendants() > 0);
-        let want = config.unwrap_or(nothing.root());
+        let want = config.unwrap_or(NOTHING.root());
         let view =
             resource.query.zip(have).map(|(query, have)| query.view(have, root)).transpose()?;
 

@@ -78,19 +78,14 @@ impl Walk<'_> {
         let sample = sides.live.iter().chain(sides.wanted.iter()).next()?;
         let mut second_best = None;
         for key in ListKey::candidates(at.place, sample) {
-            let hash = |elements: &Nodes<'_>| -> Hashes {
-                elements.iter().map(|element| key.raw_hash(element, &self.hashes)).collect()
-            };
-            // Most keys that do not fit fail at once.
-            if sides.wanted.iter().take(1).any(|first| key.raw_hash(first, &self.hashes).is_none())
-            {
+            let mut wanted = Hashes::with_capacity(sides.wanted.len());
+            wanted.extend(
+                sides.wanted.iter().map_while(|it| key.raw_hash(it, &self.hashes).map(Some)),
+            );
+            if wanted.len() < sides.wanted.len() {
                 continue;
             }
-            let wanted = hash(sides.wanted);
-            if wanted.contains(&None) {
-                continue;
-            }
-            let live = hash(sides.live);
+            let live: Hashes = sides.live.iter().map(|it| key.raw_hash(it, &self.hashes)).collect();
             if !live.contains(&None) {
                 return Some((key, wanted, live));
             }

@@ -1,5 +1,7 @@
 //! Rules by a segment that their URIs must have, so that a resource need not try them all.
 
+use std::borrow::Cow;
+
 use foldhash::HashMap;
 
 use super::Rules;
@@ -31,9 +33,9 @@ impl BySegment {
     }
 
     /// The rules that may apply to a URI, in their order.
-    pub(crate) fn candidates(&self, uri: &[String]) -> Vec<usize> {
+    pub(crate) fn candidates(&self, uri: &[Cow<'_, str>]) -> Vec<usize> {
         let mut positions = self.others.clone();
-        for needing in uri.iter().filter_map(|segment| self.needing.get(segment)) {
+        for needing in uri.iter().filter_map(|segment| self.needing.get(&**segment)) {
             positions.extend(needing);
         }
         positions.sort();

@@ -148,7 +148,12 @@ impl Host {
         options: &Options,
     ) -> Result<Report, Error> {
         let (resource, have) = (resource.into().or_named("resource"), have.into().or_named("have"));
-        self.diff_sources(plugin, Source::Memory(resource), Source::Memory(have), options)
+        self.diff_sources(
+            plugin,
+            Source::Memory(resource.into()),
+            Source::Memory(have.into()),
+            options,
+        )
     }
 
     /// Compares a file that holds one resource with a file that holds the body of a GET, or
@@ -214,7 +219,7 @@ fn read_reply(source: Source<'_>, vendor: &Vendor) -> Result<Doc, Problem> {
     const LONGEST_ERROR: usize = 1000;
     let doc = match source {
         Source::File(path) => Doc::from_json(&source::name(path), source::read(path)?)?,
-        Source::Memory(doc) => doc.check_limits().map(|()| doc)?,
+        Source::Memory(doc) => doc.check_limits().map(|()| *doc)?,
     };
     if !matches!(doc.root().shape(), Shape::Object | Shape::Null) {
         let problem = doc.root().problem("this is not the body of a GET");

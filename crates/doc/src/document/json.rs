@@ -5,7 +5,7 @@
 //! serde_json's verdict.
 
 use super::encoding::position_after;
-use super::{Doc, MAX_DEPTH, Shape, Slot};
+use super::{Doc, MAX_DEPTH, Node, Shape, Slot};
 use crate::Problem;
 
 /// A failure hands the source back, so that its cause can be looked for.
@@ -35,6 +35,35 @@ pub(super) fn parse(name: &str, source: String) -> Result<Doc, (Problem, String)
     let position = position_after(&source.as_bytes()[..offset.min(source.len())]);
     let problem = Problem::new(format!("invalid JSON: expected {expected}{found}"));
     Err((problem.at(name, Some(position)), source))
+}
+
+impl<'a> Node<'a> {
+    /// Each element just as it is written. `None` unless this is a list of objects that was read from JSON.
+    #[doc(hidden)]
+    pub fn written_objects(self) -> Option<Vec<&'a str>> {
+        let doc = self.doc();
+        if self.shape() != Shape::List || doc.source_length == 0 {
+            return None;
+        }
+        let mut starts = Vec::new();
+        for element in self.elements() {
+            let slot =
+                Some(doc.slots.get(element.index())).filter(|it| it.shape == Shape::Object)?;
+            starts.push(slot.start as usize);
+        }
+        let mut objects = Vec::new();
+        for pair in starts.windows(2) {
+            objects.push(doc.text[pair[0]..pair[1]].trim_end_matches(|it| it != '}'));
+        }
+        // A slot does not say where its value ends, so the last one is read again.
+        if let Some(start) = starts.last() {
+            let source = &doc.text[*start..];
+            let end =
+                Parser { source, doc: Doc::named(""), decoded: String::new() }.value(0, 0).ok()?;
+            objects.push(&source[..end]);
+        }
+        Some(objects)
+    }
 }
 
 /// The offset after what was read, or an offset and what should have stood there.
@@ -244,4 +273,22 @@ pub(super) fn number_length(bytes: &[u8]) -> Option<usize> {
         at = digits(at + 1 + usize::from(matches!(bytes.get(at + 1), Some(b'+' | b'-'))))?;
     }
     Some(at)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_objects_of_a_list_are_given_as_they_are_written() {
+        let objects = [r#"{ "a": "}\"" }"#, "{}", r#"{"b":[{"c":1.10}],"d":"\u00e9"}"#];
+        let json = format!(r#"{{"list": [ {} ] , "after": {{}}}}"#, objects.join(" ,\n"));
+        let doc = Doc::from_json("", json).unwrap();
+        assert_eq!(doc.root().get("list").unwrap().written_objects().unwrap(), objects);
+
+        let of = |doc: Doc| doc.root().written_objects().map(|it| it.len());
+        assert_eq!(of(Doc::from_json("", "[]").unwrap()), Some(0));
+        assert_eq!(of(Doc::from_json("", "[{}, 1]").unwrap()), None);
+        assert_eq!(of(Doc::from(&serde_json::json!([{}]))), None);
+    }
 }

@@ -30,7 +30,7 @@ use crate::vendor::{Registry, Vendor};
 /// Where one document comes from.
 pub(crate) enum Source<'p> {
     File(&'p Path),
-    Memory(Doc),
+    Memory(Box<Doc>),
 }
 
 /// Reads `made`, a manifest that a program made, or else the files that `sources` name.
@@ -162,7 +162,7 @@ pub(crate) fn read_lone_resource(
             }
             part
         }
-        Source::Memory(doc) => Part::literal(doc, form),
+        Source::Memory(doc) => Part::literal(*doc, form),
     };
     spec::Reader { kinds: &HashMap::new(), folder: &folder, settings: &Map::new(), secrets, form }
         .read(&root, Some(vendor))

@@ -1,9 +1,10 @@
 //! A set of secrets, and where they stand in a text.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use foldhash::{HashMap, HashSet};
 use trueup_engine::HIDDEN;
 
 use super::escapes::ESCAPINGS;

@@ -9,7 +9,7 @@ use trueup_sdk::{HttpRequest, Live, Read, Result};
 
 use super::client::{Client, Repeat};
 use super::list::is_collection;
-use super::pages::{Left, OBJECTS_PER_REQUEST, Page, path_of};
+use super::pages::{Left, OBJECTS_PER_REQUEST, path_of};
 use super::read::{Parents, Reader, Relatives, expanded};
 use crate::element;
 use crate::object::{Object, ROOT};
@@ -34,11 +34,11 @@ impl Reader {
         self.learn_partitions(client, objects.iter().filter_map(Object::partition))?;
 
         let mut parents = Parents::new();
-        let mut answer = |name: &str, outermost: &RawValue| {
+        let mut answer = |name: &str, outermost: &str| {
             let mut entries = Entries { outermost, by_subcollection: HashMap::new() };
             for &at in &by_outermost[name] {
                 let Some(body) = entries.find(&objects[at].inside) else { continue };
-                let (body, outermost) = (Some(body.get().into()), Some(outermost.get().as_bytes()));
+                let (body, outermost) = (Some(body.into()), Some(outermost.as_bytes()));
                 let relatives = Relatives { outermost, parents: &mut parents };
                 found(at, self.live(client, &reads[at], &objects[at], body, relatives)?);
             }
@@ -54,9 +54,9 @@ impl Reader {
                     &HttpRequest::new("GET", &expanded(&Object::new(collection, name))),
                     Repeat::Never,
                 )
-                && let Ok(holder) = serde_json::from_slice(&reply.body)
+                && let Ok(holder) = serde_json::from_slice::<&RawValue>(&reply.body)
             {
-                answer(name, holder)?;
+                answer(name, holder.get())?;
             }
         }
         for &at in absent.iter().flat_map(|name| &by_outermost[name]) {
@@ -109,12 +109,12 @@ type Inside = [(String, String)];
 
 /// The entries in an object's expanded subcollections, indexed when first asked for.
 struct Entries<'e> {
-    outermost: &'e RawValue,
-    by_subcollection: HashMap<(&'e Inside, &'e str), HashMap<String, &'e RawValue>>,
+    outermost: &'e str,
+    by_subcollection: HashMap<(&'e Inside, &'e str), HashMap<String, &'e str>>,
 }
 
 impl<'e> Entries<'e> {
-    fn find(&mut self, inside: &'e Inside) -> Option<&'e RawValue> {
+    fn find(&mut self, inside: &'e Inside) -> Option<&'e str> {
         let Some(((part, name), above)) = inside.split_last() else { return Some(self.outermost) };
         let holder = self.find(above)?;
         let entries = self.by_subcollection.entry((above, part));
@@ -122,11 +122,12 @@ impl<'e> Entries<'e> {
     }
 }
 
-fn index<'e>(holder: &'e RawValue, subcollection: &str) -> Option<HashMap<String, &'e RawValue>> {
-    let fields: HashMap<String, &RawValue> = serde_json::from_str(holder.get()).ok()?;
+fn index<'e>(holder: &'e str, subcollection: &str) -> Option<HashMap<String, &'e str>> {
+    let fields: HashMap<String, &RawValue> = serde_json::from_str(holder).ok()?;
     let (_, reference) = fields.into_iter().find(|(field, _)| {
         field.strip_suffix("Reference").is_some_and(|it| element::is_field_of(it, subcollection))
     })?;
-    let Page { items, .. } = serde_json::from_str(reference.get()).ok()?;
-    Some(items.into_iter().filter_map(|item| Some((path_of(item)?, item))).collect())
+    let reference: HashMap<String, &RawValue> = serde_json::from_str(reference.get()).ok()?;
+    let items: Vec<&RawValue> = serde_json::from_str(reference.get("items")?.get()).ok()?;
+    Some(items.into_iter().filter_map(|item| Some((path_of(item.get())?, item.get()))).collect())
 }

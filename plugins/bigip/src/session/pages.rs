@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use memchr::memmem;
 use serde::Deserialize;
-use serde_json::value::RawValue;
+use trueup_doc::{Doc, Node, Shape};
 use trueup_sdk::{HttpRequest, Result};
 
 use super::client::{Client, Repeat};
@@ -24,12 +24,25 @@ pub(super) const OBJECTS_PER_REQUEST: usize = 10;
 pub(super) struct Pages(Mutex<HashMap<String, usize>>);
 
 /// Items stay as text, so that each is just what the device wrote.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Page<'p> {
-    #[serde(borrow, default)]
-    pub items: Vec<&'p RawValue>,
+struct Page<'p> {
+    items: Vec<&'p str>,
     total_items: Option<usize>,
+}
+
+impl<'p> Page<'p> {
+    /// `None` if this is no page.
+    fn of(reply: Node<'p>) -> Option<Self> {
+        let items = match reply.get("items") {
+            Some(items) => items.written_objects()?,
+            None if reply.shape() == Shape::Object => Vec::new(),
+            None => return None,
+        };
+        let total_items = match reply.get("totalItems").filter(|total| !total.is_null()) {
+            Some(total) => Some(total.text().parse().ok()?),
+            None => None,
+        };
+        Some(Self { items, total_items })
+    }
 }
 
 #[derive(Deserialize)]
@@ -56,7 +69,7 @@ impl Pages {
         client: &Client,
         collection: &str,
         mut wanted: HashSet<&'w str>,
-        mut found: impl FnMut(&'w str, &RawValue) -> Result<()>,
+        mut found: impl FnMut(&'w str, &str) -> Result<()>,
     ) -> Result<Left<'w>> {
         let (mut skip, mut total) = (0, None);
         let budget = wanted.len() * OBJECTS_PER_REQUEST;
@@ -77,9 +90,8 @@ impl Pages {
                 }
                 Err(_) => break,
             };
-            let Ok(Page { items, total_items }) = serde_json::from_slice(&reply.body) else {
-                break;
-            };
+            let Ok(reply) = Doc::from_json("the reply", reply.body) else { break };
+            let Some(Page { items, total_items }) = Page::of(reply.root()) else { break };
             for item in &items {
                 let path = path_of(item).and_then(|path| wanted.take(&*path));
                 path.map(|path| found(path, item)).transpose()?;
@@ -99,11 +111,11 @@ impl Pages {
 }
 
 /// An item's full path. An ephemeral one has none, as it may not answer to a read of its own.
-pub(super) fn path_of(item: &RawValue) -> Option<String> {
-    if let Some(path) = plain_path(item.get()) {
+pub(super) fn path_of(item: &str) -> Option<String> {
+    if let Some(path) = plain_path(item) {
         return Some(path.to_owned());
     }
-    let Identity { full_path, ephemeral } = serde_json::from_str(item.get()).ok()?;
+    let Identity { full_path, ephemeral } = serde_json::from_str(item).ok()?;
     (!crate::element::is_on(&ephemeral)).then_some(full_path)
 }
 
@@ -134,7 +146,7 @@ mod tests {
             (r#"{"fullPath":"/A/a","x":[{"ephemeral":"true"}]}"#, Some("/A/a")),
             (r#"{"fullPath":"/A/a","ephemeral":"true"}"#, None),
         ] {
-            assert_eq!(path_of(serde_json::from_str(item).unwrap()).as_deref(), path, "{item}");
+            assert_eq!(path_of(item).as_deref(), path, "{item}");
         }
     }
 }

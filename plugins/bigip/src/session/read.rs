@@ -7,7 +7,6 @@ use std::sync::{LazyLock, Mutex};
 use memchr::memmem::Finder;
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 use trueup_sdk::{Error, Live, Notice, Read, Result};
 
 use super::client::Client;
@@ -193,8 +192,8 @@ impl Reader {
     ) -> Result<()> {
         let mut known = lock(&self.partitions);
         let unknown = names.filter(|name| !known.contains_key(*name)).collect();
-        let learn = |name: &str, body: &RawValue| {
-            known.insert(name.to_owned(), parse(Some(body.get().as_bytes()))?);
+        let learn = |name: &str, body: &str| {
+            known.insert(name.to_owned(), parse(Some(body.as_bytes()))?);
             Ok(())
         };
         self.pages.read(client, "auth/partition", unknown, learn).map(drop)

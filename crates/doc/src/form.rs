@@ -143,7 +143,7 @@ impl Form {
 
 /// False if each name has a length and a last letter that no other has.
 #[inline]
-fn may_repeat_a_name(object: Node<'_>) -> bool {
+pub(crate) fn may_repeat_a_name(object: Node<'_>) -> bool {
     let mut seen = 0_u128;
     for (name, _) in object.raw_members() {
         let bytes = name.bytes();

@@ -72,6 +72,12 @@ impl<'a> Node<'a> {
         None
     }
 
+    /// The value at a path of plain names, such as `/sku/name`.
+    #[doc(hidden)]
+    pub fn at(self, path: &str) -> Option<Node<'a>> {
+        path.split('/').skip(1).try_fold(self, Node::get)
+    }
+
     /// A problem at this value's place in its file.
     pub fn problem(self, message: impl Into<String>) -> Problem {
         self.place(Problem::new(message))

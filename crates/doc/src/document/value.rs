@@ -1,10 +1,12 @@
 //! To and from `serde_json::Value`, for the edges of the API.
 
+use foldhash::HashSet;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Number, Value};
 
 use super::{Doc, MAX_BYTES, MAX_DEPTH, Node, Shape, TOO_DEEP, too_large};
 use crate::Problem;
+use crate::form::may_repeat_a_name;
 use crate::number::canonical_number;
 
 /// What becomes of a number on its way into a `Value`, which cannot hold a spelling.
@@ -80,7 +82,8 @@ impl Node<'_> {
         self.to_value_with(Numbers::KeepSpelling)
     }
 
-    /// Appends what [`to_value`](Self::to_value) would give, as JSON on one line.
+    /// Appends what [`to_value`](Self::to_value) would give, as JSON on one line. Of members that
+    /// share a name only the first is written, which is the one that a body is built from.
     #[doc(hidden)]
     pub fn write_json(self, out: &mut Vec<u8>) {
         // Neither this value nor a vector can fail.
@@ -116,7 +119,11 @@ impl Serialize for Serialised<'_> {
         match node.shape() {
             Shape::Text => out.serialize_str(node.text()),
             Shape::List => out.collect_seq(node.elements().map(Self)),
-            Shape::Object => out.collect_map(node.members().map(|(name, it)| (name, Self(it)))),
+            Shape::Object => {
+                let (may_repeat, mut seen) = (may_repeat_a_name(node), HashSet::default());
+                let firsts = node.members().filter(|(name, _)| !may_repeat || seen.insert(*name));
+                out.collect_map(firsts.map(|(name, it)| (name, Self(it))))
+            }
             _ => node.to_value().serialize(out),
         }
     }

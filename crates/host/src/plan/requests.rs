@@ -68,9 +68,7 @@ pub(super) fn plan_write(
                     check the query"
             .into());
     }
-    // A comparator's own answer may hold a hole, which would be written as the credential.
-    let has_hole = |request: &FlatRequest| request.body.may_contain(KEEP_LIVE);
-    if !subject.resource.lacks_secrets && requests.iter().any(has_hole) {
+    if !subject.resource.lacks_secrets && requests.iter().any(|it| has_hole(&it.body)) {
         return Err("it leaves a credential as it is, but the live resource has none there; \
                     write `${env:NAME}` in place of `${keep:...}`"
             .into());
@@ -91,6 +89,15 @@ pub(super) fn plan_write(
     rest.options = change.options;
     rest.action = change.action;
     Ok(FlatWrite { rest, requests })
+}
+
+/// A comparator's own answer may hold one, and it would be written as the credential.
+fn has_hole(body: &Doc) -> bool {
+    let mut is_found = false;
+    if body.may_contain(KEEP_LIVE) {
+        body.root().visit(&mut |value| is_found |= value.text().contains(KEEP_LIVE));
+    }
+    is_found
 }
 
 /// The steps come without their requests.

@@ -5,7 +5,6 @@ use trueup_doc::{Doc, Shape};
 use trueup_sdk::{Change, Notice};
 
 use crate::id::{ResourceId, is};
-use crate::steps::pointed;
 
 const POOL_FIELDS: [&str; 2] = ["/properties/elasticPoolId", "/properties/elasticPoolName"];
 const SIZE_FIELDS: [&str; 4] = [
@@ -32,7 +31,7 @@ pub(crate) fn drop_contradicted(
         return None;
     }
     let text = |field: &str| {
-        let value = pointed(body.root(), field).filter(|it| it.shape() == Shape::Text)?;
+        let value = body.root().at(field).filter(|it| it.shape() == Shape::Text)?;
         Some(value.text()).filter(|it| !it.is_empty())
     };
     let joins_a_pool = POOL_FIELDS.iter().any(|field| is_changed(field) && text(field).is_some());
@@ -57,7 +56,7 @@ pub(super) fn is_pooled(sku_name: &str) -> bool {
 
 /// Returns whether the field had a value.
 fn take(body: &mut Doc, pointer: &str) -> bool {
-    let Some(value) = pointed(body.root(), pointer) else { return false };
+    let Some(value) = body.root().at(pointer) else { return false };
     let had_value = value.is_container() || !value.is_null() && !value.spells("");
     let mut edits = Edits::default();
     edits.remove(value);

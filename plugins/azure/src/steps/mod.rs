@@ -87,11 +87,6 @@ fn text_of<'n>(object: Node<'n>, name: &str) -> Option<&'n str> {
     object.get(name).filter(|it| it.shape() == Shape::Text).map(Node::text)
 }
 
-/// The value at a path of names, such as `/sku/name`.
-pub(crate) fn pointed<'n>(root: Node<'n>, pointer: &str) -> Option<Node<'n>> {
-    pointer.split('/').skip(1).try_fold(root, Node::get)
-}
-
 /// Who last changed the resource and when, as far as Azure tells.
 fn last_change(system_data: Node<'_>) -> Option<String> {
     let told = |name: &str| text_of(system_data, name).filter(|text| !text.is_empty());

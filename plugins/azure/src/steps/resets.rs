@@ -7,7 +7,6 @@ use trueup_doc::document::Edits;
 use trueup_doc::{Doc, Node, Shape};
 use trueup_sdk::Change;
 
-use super::pointed;
 use crate::defaults;
 use crate::id::{ResourceId, is};
 
@@ -40,7 +39,7 @@ pub(super) fn add(id: &ResourceId<'_>, change: &Change, have: Node<'_>, body: &m
 
     for (pointer, reset) in resets {
         if change.paths.iter().any(|path| is_on_one_branch(path, &pointer))
-            && pointed(have, &pointer).is_some_and(|it| !it.is_null())
+            && have.at(&pointer).is_some_and(|it| !it.is_null())
         {
             fill(body.root(), &pointer, reset).apply(body);
         }

@@ -173,6 +173,20 @@ fn empty_fields_do_not_disguise_a_secret_entry() {
 }
 
 #[test]
+fn a_repeated_name_does_not_disguise_a_secret_entry() {
+    let live = reply(200, r#"{"properties": {"secrets": [{"name": "a", "name": "a"}]}}"#.into());
+    let lab = Mock::replying(vec![live]).lab::<Azure>();
+    assert_error(&lab.plan(&manifest([resize(WIDGET)])), "secrets[a]");
+}
+
+#[test]
+fn a_live_name_that_looks_like_a_kept_credential_is_written_back() {
+    let live = located(json!({"${keep:secret}": "a"}));
+    let lab = Mock::replying(vec![reply(200, live)]).lab::<Azure>();
+    assert_eq!(first(&lab.plan(&manifest([resize(WIDGET)])))["action"], "update");
+}
+
+#[test]
 fn a_password_that_the_reply_leaves_out_stops_a_put() {
     const GROUP: &str = "ContainerInstance/containerGroups/jobs";
     let login = json!({"server": "registry.example.com", "username": "pull"});

@@ -1,9 +1,6 @@
 //! The `trueup` command.
 
-mod allocator;
-
-#[global_allocator]
-static ALLOCATOR: allocator::BySize = allocator::BySize;
+use trueup_allocator as _;
 
 fn main() -> std::process::ExitCode {
     trueup_cli::run(std::env::args_os()).into()

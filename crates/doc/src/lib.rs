@@ -18,6 +18,8 @@ pub mod number;
 #[doc(hidden)]
 pub mod path;
 mod problem;
+#[doc(hidden)]
+pub mod sorting;
 
 #[doc(inline)]
 pub use document::{Doc, Node, Shape};

@@ -15,6 +15,7 @@ use crate::rules::Place;
 use crate::rules::fact::Unmentioned;
 use crate::scalar::{Comparison, spelled_boolean};
 use crate::shapes::Hint;
+use crate::sorting::Sorting;
 
 /// What an update's body holds. Which one is right depends on how the API treats it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -273,7 +274,7 @@ impl Builder<'_> {
                 }
             }
             if element.facts().unmentioned == Some(Unmentioned::Keep) {
-                elements.sort_by_key(|(live_position, _)| *live_position);
+                elements.order_by_key(|(live_position, _)| *live_position);
             }
         }
         Draft::list(elements, |(_, range), out| out.extend_from_slice(&written[range]))

@@ -12,6 +12,7 @@ use crate::rules::Place;
 use crate::rules::fact::{Key, Order, Secret};
 use crate::scalar::{is_number, order_numbers};
 use crate::shapes::{self, Hint, KEEP_LIVE};
+use crate::sorting::Sorting;
 
 /// A `config` without read-only values or secrets.
 #[derive(Debug, Clone, Default)]
@@ -167,7 +168,7 @@ impl Exporter {
         }
         elements.retain(|it| extra_element(*it, facts) == Extra::Configured);
         if facts.order == Some(Order::Set) {
-            elements.sort_by(|one, other| {
+            elements.order_by(|one, other| {
                 let (one, other) = (first_text(*one), first_text(*other));
                 let by_value = order_numbers(one, other)
                     .unwrap_or_else(|| is_number(other).cmp(&is_number(one)));

@@ -43,7 +43,7 @@ mod shapes;
 #[doc(hidden)]
 pub mod vocabulary;
 
-use trueup_doc::{bytes, document as doc, form, glob, members, path};
+use trueup_doc::{bytes, document as doc, form, glob, members, path, sorting};
 
 pub use body::{Body, BodyForm};
 pub use custom::{Answer, Comparators, Field, Side};

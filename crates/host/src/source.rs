@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use trueup_doc::Problem;
 use trueup_doc::form::Form;
+use trueup_doc::sorting::Sorting;
 
 const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 
@@ -63,7 +64,7 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>, Problem> {
             path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         !is_hidden && (is_named_as_manifest(path) || path.is_dir())
     });
-    paths.sort();
+    paths.order();
     Ok(paths)
 }
 

@@ -1,6 +1,7 @@
 //! A plan as a comment on a pull request. Text from a manifest or a target is always set as code,
 //! where it can be neither markup nor a mention.
 
+use trueup_doc::sorting::Sorting;
 use trueup_host::{Action, Report, ResourceReport};
 
 use super::details::{MOST_LISTED, has_remarks, remarks};
@@ -121,7 +122,7 @@ fn entries((at, target): (usize, &Target)) -> Vec<Entry> {
     for uri in &target.unmanaged {
         entries.push(entry(Urgency::Unmanaged, 1, "unmanaged", code(uri), String::new()));
     }
-    entries.sort_by_key(|entry| entry.urgency);
+    entries.order_by_key(|entry| entry.urgency);
     entries
 }
 
@@ -150,7 +151,7 @@ fn fit(entries: &mut [Entry], headings: &[String], mut room: usize) {
     let mut spend = |bytes| room.checked_sub(bytes).map(|left| room = left).is_some();
     let mut unpaid: Vec<_> = headings.iter().map(String::len).collect();
     let mut queue: Vec<_> = entries.iter_mut().collect();
-    queue.sort_by_key(|entry| entry.urgency);
+    queue.order_by_key(|entry| entry.urgency);
     let tier = |entry: &Entry| [Urgency::Delete, Urgency::Doubt].map(|first| entry.urgency < first);
     for queue in queue.chunk_by_mut(|entry, next| tier(entry) == tier(next)) {
         for entry in queue.iter_mut() {

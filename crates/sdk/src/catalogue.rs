@@ -18,6 +18,7 @@ use std::sync::OnceLock;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use trueup_doc::Doc;
+use trueup_doc::sorting::Sorting;
 
 use crate::{Error, Result};
 
@@ -201,7 +202,7 @@ impl Catalogue {
             let mut texts = family.map(|(_, family)| family.texts.clone()).unwrap_or_default();
             texts.extend(&entry.texts);
             // Within a layer, the family stays before the type.
-            texts.sort_by_key(|(layer, _)| *layer);
+            texts.order_by_key(|(layer, _)| *layer);
 
             let invalid = |cause: String| Error::new(format!("the catalogue's {path}: {cause}"));
             let mut merged = Value::Object(Map::new());

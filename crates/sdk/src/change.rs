@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use trueup_doc::sorting::Sorting;
 
 use crate::Location;
 
@@ -162,7 +163,7 @@ impl Notice {
     /// there are none.
     pub fn deletes_contents(what: &str, mut names: Vec<String>) -> Option<Self> {
         const MOST_NAMED: usize = 10;
-        names.sort_unstable();
+        names.order();
         let named = match names.split_off(names.len().min(MOST_NAMED)).len() {
             _ if names.is_empty() => return None,
             0 => names.join(", "),

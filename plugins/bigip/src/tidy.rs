@@ -1,6 +1,7 @@
 //! A live object as a person would write it, for an import or an undo file.
 
 use serde_json::{Map, Value};
+use trueup_doc::sorting::Sorting;
 use trueup_sdk::{Export, Purpose, Side};
 
 use crate::catalog::{self, Place};
@@ -223,7 +224,7 @@ impl Tidier<'_> {
             _ if is_statements => element["name"].as_str()?.parse().ok(),
             _ => ["ordinal", "order", "memberOrder"].iter().find_map(|it| element[it].as_u64()),
         };
-        elements.sort_by_key(rank);
+        elements.order_by_key(rank);
         let is_reference = place.takes_names(field) && !place.targets(field).is_empty();
         for (position, element) in (0..).zip(elements) {
             let is_in_place = is_statements && rank(element) == Some(position);

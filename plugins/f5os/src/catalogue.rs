@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use serde_json::{Value, json};
+use trueup_doc::sorting::Sorting;
 use trueup_sdk::Origin;
 use trueup_sdk::catalogue::{Catalogue, Listing, Naming, Type};
 
@@ -24,7 +25,7 @@ pub(crate) struct Part {
 static PARTS: LazyLock<Vec<Part>> = LazyLock::new(|| {
     let part = |names| Some(Part { path: Path::of(names), facts: CATALOGUE.get(names)? });
     let mut parts: Vec<_> = CATALOGUE.paths_from("").filter_map(part).collect();
-    parts.sort_by_key(Part::tier);
+    parts.order_by_key(Part::tier);
     parts
 });
 

@@ -18,6 +18,7 @@ use crate::form::one_or_many;
 use crate::rules::fact::{Order, Unmentioned, Updatable};
 use crate::rules::{Facts, Topic};
 use crate::scalar::{is_number, order_numbers};
+use crate::sorting::Sorting;
 
 /// Live elements whose cache misses are taken together.
 const BATCH: usize = 128;
@@ -231,7 +232,7 @@ fn elements<'n>(list: Node<'n>, facts: &Facts) -> Nodes<'n> {
     let mut elements: Vec<_> = elements.collect();
     let rank_of = |element: &Node<'n>| element.get(rank).map_or("", Node::text);
     if elements.iter().map(rank_of).all(is_number) {
-        elements.sort_by(|one, other| {
+        elements.order_by(|one, other| {
             order_numbers(rank_of(one), rank_of(other)).unwrap_or(std::cmp::Ordering::Equal)
         });
     }

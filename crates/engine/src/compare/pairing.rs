@@ -1,7 +1,6 @@
 //! Deciding which live element each wanted element stands for, in linear time.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
 use super::join::{Hash, Hashes, Pairs, taking_part};
@@ -15,6 +14,7 @@ use crate::doc::{Node, Nodes, Shape};
 use crate::form::one_or_many;
 use crate::rules::Place;
 use crate::rules::fact::{Order, Unmentioned};
+use crate::sorting::Sorting;
 
 /// The two sides of one list.
 #[derive(Clone, Copy)]
@@ -147,7 +147,7 @@ impl Walk<'_> {
         })?;
         // An element that says little fits many live ones, so it chooses last.
         let mut wanted: Vec<_> = taking_part(&wanted).collect();
-        wanted.sort_by_key(|(position, _)| Reverse(sides.wanted.at(*position).descendants()));
+        wanted.order_by_key(|(position, _)| Reverse(sides.wanted.at(*position).descendants()));
         pairs.join(wanted, &live, |wanted, live| Ok(self.are_equal(sides, wanted, live, at)))
     }
 
@@ -191,7 +191,10 @@ impl Walk<'_> {
             let value = value.or(facts.default.as_ref().map(|default| default.root()));
             let scalars = value.into_iter().flat_map(one_or_many);
             let buckets = scalars.map(|it| self.scalars.bucket(&facts.comparisons, it, side));
-            Ok(self.hashes.hash_one((hash, buckets.collect::<Result<BTreeSet<_>, _>>()?)))
+            let mut buckets = buckets.collect::<Result<Vec<_>, _>>()?;
+            buckets.sort_unstable();
+            buckets.dedup();
+            Ok(self.hashes.hash_one((hash, buckets)))
         })
     }
 }

@@ -10,6 +10,7 @@ use jmespath::{Context, DEFAULT_RUNTIME, Expression, JmespathError, Rcvar, Varia
 use serde_json::Value;
 
 use crate::doc::{Doc, Node, Numbers, Shape, Writer};
+use crate::sorting::Sorting;
 
 type Searched<T> = Result<T, JmespathError>;
 
@@ -80,7 +81,7 @@ impl Search<'_> {
 
     fn object(&mut self, pairs: &[KeyValuePair], data: Node<'_>, out: &mut Writer) -> Searched<()> {
         let mut pairs = Vec::from_iter(pairs);
-        pairs.sort_by_key(|pair| &pair.key);
+        pairs.order_by(|one, other| one.key.cmp(&other.key));
         let object = out.open(Shape::Object);
         for pair in pairs {
             out.text(&pair.key);
@@ -153,7 +154,7 @@ fn write_sorted(node: Node<'_>, out: &mut Writer) {
     }
     let container = out.open(node.shape());
     let mut members = Vec::from_iter(node.members());
-    members.sort_by_key(|(name, _)| *name);
+    members.order_by_key(|(name, _)| *name);
     members.dedup_by_key(|(name, _)| *name);
     for (name, value) in members {
         out.text(name);

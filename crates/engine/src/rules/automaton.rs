@@ -15,6 +15,7 @@ use super::{Facts, Level, Rule};
 use crate::bytes::same_bytes;
 use crate::members::Names;
 use crate::path::Step;
+use crate::sorting::Sorting;
 
 /// Names remembered at a place. Any further ones are worked out each time.
 const MEMO_SIZE: usize = 128;
@@ -68,7 +69,7 @@ impl Automaton {
                 (0..rule.patterns.len()).map(move |at| (rule, at, *resource))
             })
             .collect();
-        entries.sort_by(|(one, one_at, one_resource), (other, other_at, other_resource)| {
+        entries.order_by(|(one, one_at, one_resource), (other, other_at, other_resource)| {
             let paths =
                 || one.patterns[*one_at].specificity().cmp(other.patterns[*other_at].specificity());
             (authority(one).cmp(&authority(other)).then_with(paths))

@@ -8,6 +8,7 @@ use super::groups::Progress;
 use crate::glob::Glob;
 use crate::members::Names;
 use crate::path::Step;
+use crate::sorting::Sorting;
 
 /// One step down into a document.
 #[derive(Clone, Copy)]
@@ -44,7 +45,7 @@ impl Exits {
         spelled_out.sort_unstable();
         let mut globs: Vec<_> =
             globs.into_iter().map(|(glob, it)| (glob.last_byte(), glob, it)).collect();
-        globs.sort_by_key(|(last, ..)| *last);
+        globs.order_by_key(|(last, ..)| *last);
         Self { names, spelled_out, globs }
     }
 

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::canonical_number;
 use crate::doc::{Doc, MAX_DEPTH, Node, Shape};
+use crate::sorting::Sorting;
 
 /// Layout, the order of members and the spelling of numbers do not count.
 pub(super) fn canonical_json(text: &str) -> Option<String> {
@@ -17,7 +18,7 @@ fn write_json(node: Node<'_>, out: &mut String) -> std::fmt::Result {
     match node.shape() {
         Shape::Object => {
             let mut members: Vec<_> = node.members().collect();
-            members.sort_by_key(|(name, _)| *name);
+            members.order_by_key(|(name, _)| *name);
             out.push('{');
             for (name, value) in members {
                 write!(out, "{name:?}:")?;
@@ -79,7 +80,7 @@ fn may_nest_too_deeply(mut text: &str) -> bool {
 fn write_xml(node: roxmltree::Node<'_, '_>, out: &mut String) -> std::fmt::Result {
     let mut attributes: Vec<_> =
         node.attributes().map(|it| (it.namespace(), it.name(), it.value())).collect();
-    attributes.sort_unstable();
+    attributes.order();
     write!(out, "<{:?}{attributes:?}", node.tag_name())?;
     let has_markup = node.children().any(|child| !child.is_text());
     for child in node.children() {

@@ -13,6 +13,7 @@ use crate::custom::{Comparators, Side};
 use crate::doc::{Node, Shape};
 use crate::form::truth;
 use crate::members::Names;
+use crate::sorting::Sorting;
 
 /// A value of a rule's `comparison`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -234,7 +235,7 @@ pub(crate) fn spelled_boolean(text: &str) -> Option<bool> {
 fn canonical_flags(text: &str) -> String {
     let text = text.to_lowercase();
     let mut flags: Vec<_> = text.split(',').map(str::trim).filter(|it| !it.is_empty()).collect();
-    flags.sort_unstable();
+    flags.order();
     flags.dedup();
     flags.join(",")
 }

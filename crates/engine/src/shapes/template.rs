@@ -4,6 +4,8 @@ use std::ops::Range;
 
 pub use trueup_doc::KEEP_LIVE;
 
+use crate::sorting::Sorting;
+
 use super::text::{credentials, replace};
 
 /// How a hole starts. It ends with `}`, and what stands between is for people.
@@ -100,7 +102,7 @@ fn has_moved_words(template: &str, holes: &[Range<usize>], live: &str) -> bool {
     }
     // The template may have some credentials written out.
     let mut spans = [holes, &credentials(template)].concat();
-    spans.sort_by_key(|span| span.start);
+    spans.order_by_key(|span| span.start);
     spans.dedup_by(|later, earlier| later.start < earlier.end);
     let live = places(live, &credentials(live));
     places(template, &spans).into_iter().any(|(word, place)| {

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use trueup_doc::Problem;
+use trueup_doc::sorting::Sorting;
 use trueup_sdk::Origin;
 
 use self::renaming::Renaming;
@@ -182,7 +183,7 @@ fn pair(left: &Snapshot, right: &Snapshot, renaming: &Renaming) -> Vec<[Option<u
         .map(|(item, at)| [on_left.remove(&*item.id), Some(at)])
         .collect();
     let mut only_left = Vec::from_iter(on_left.into_values());
-    only_left.sort_unstable();
+    only_left.order();
     pairs.extend(only_left.into_iter().map(|at| [Some(at), None]));
 
     // A file may hold just a part of a device, such as its traffic objects without its settings.

@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use minijinja::value::{Enumerator, Object, ObjectRepr, Serde, ValueKind};
 use minijinja::{Environment, ErrorKind, Expression, Value};
 use trueup_doc::form::suggest;
+use trueup_doc::sorting::Sorting;
 use trueup_doc::{PENDING, Problem};
 use trueup_engine::inspect::shapes;
 
@@ -269,7 +270,7 @@ impl Code {
     /// Jinja says only that something is undefined.
     fn first_undefined(&self, names: &Value, scope: &Scope) -> Option<Problem> {
         let mut paths = Vec::from_iter(self.expression.undeclared_variables(true));
-        paths.sort();
+        paths.order();
         for path in paths {
             let mut holder = names.clone();
             for (depth, name) in path.split('.').enumerate() {

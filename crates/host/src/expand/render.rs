@@ -11,6 +11,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use trueup_doc::document::Builder;
 use trueup_doc::form::{Form, Fragment};
+use trueup_doc::sorting::Sorting;
 use trueup_doc::{Doc, Node, PENDING, Problem, Shape};
 
 use super::expression::{self, Binding, Piece, Probe, Scope};
@@ -234,7 +235,7 @@ impl Rendering<'_> {
         let doc = self.builder.finish();
         form.take(doc.check_limits())?;
         form.unique_keys(doc.root());
-        self.ids.sort_unstable();
+        self.ids.order();
         self.ids.dedup();
         Some(Rendered {
             root: doc.into(),

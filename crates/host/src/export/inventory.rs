@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use trueup_doc::Problem;
+use trueup_doc::sorting::Sorting;
 use trueup_sdk::{ErrorKind, Listed, Origin};
 
 use crate::connect::{Note, Run};
@@ -121,7 +122,7 @@ impl Inventory {
             found.retain(|it| ids.contains(&it.resource.location.id));
             self.add(found, positions);
         }
-        self.found.sort_by_key(|it| it.resource.location.common.tier);
+        self.found.order_by_key(|it| it.resource.location.common.tier);
         Ok(())
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use trueup_doc::Problem;
 use trueup_doc::form::{Form, Fragment, suggest};
+use trueup_doc::sorting::Sorting;
 
 use super::{Entry, EntryId, PerEntry, Resource, TargetId};
 
@@ -122,7 +123,7 @@ fn by_name(entries: &PerEntry<Entry>) -> ByName {
         }
     }
     for named in by_name.values_mut() {
-        named.sort_unstable();
+        named.order();
         named.dedup();
     }
     by_name

@@ -36,6 +36,7 @@ pub(crate) use undoes::{Left, Undoes};
 
 use serde_json::{Map, Value};
 use trueup_doc::form::suggest;
+use trueup_doc::sorting::Sorting;
 use trueup_doc::{Glob, Problem};
 
 use crate::Error;
@@ -99,7 +100,7 @@ impl Manifest {
             self.secrets.hide(&mut problem.message);
             if doubt.is_slip { slips.report(problem) } else { others.push(problem) }
         }
-        others.sort();
+        others.order();
         others.dedup();
         Ok(slips.finish(others)?)
     }

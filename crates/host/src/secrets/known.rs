@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use foldhash::{HashMap, HashSet};
+use trueup_doc::sorting::Sorting;
 use trueup_engine::HIDDEN;
 
 use super::escapes::ESCAPINGS;
@@ -97,7 +98,7 @@ pub(super) fn hide_spans(text: &mut String, mut spans: Vec<Range<usize>>) {
     }
     // The placeholder is taken whole, so that it survives a secret that is part of it.
     spans.extend(text.match_indices(HIDDEN).map(|(at, _)| at..at + HIDDEN.len()));
-    spans.sort_unstable_by_key(|span| span.start);
+    spans.order_by_key(|span| span.start);
     let (mut result, mut copied) = (String::new(), 0);
     for Range { start, end } in spans {
         // Secrets that overlap are hidden as one.

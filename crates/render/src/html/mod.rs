@@ -4,6 +4,7 @@ mod difference;
 mod resource;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+use trueup_doc::sorting::Sorting;
 use trueup_host::{Report, ResourceReport};
 
 use super::details::MOST_LISTED;
@@ -112,7 +113,7 @@ fn filter(targets: &[Target]) -> Markup {
 fn section(at: usize, target: &Target) -> Markup {
     let title = printable(target.title());
     let mut resources = target.resources.clone();
-    resources.sort_by_key(|it| Urgency::of(it));
+    resources.order_by_key(|it| Urgency::of(it));
     let before = |urgency| resources.partition_point(|it| Urgency::of(it) < urgency);
     let (notable, routine) = resources.split_at(before(Urgency::Routine));
     let (failed, notable) = notable.split_at(before(Urgency::Delete));

@@ -7,6 +7,7 @@ mod origin;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use serde_json::Value;
+use trueup_doc::sorting::Sorting;
 use trueup_sdk::{Error, ErrorKind, Listed, Origin, Result};
 
 use self::api_versions::{ApiVersions, OF_RESOURCE_MANAGER};
@@ -136,7 +137,7 @@ impl<'c> Inventory<'c> {
 
     /// Some lists also show what is inherited from above, as those of locks and roles do.
     fn add_members(&mut self, holder: &str, mut members: Vec<Value>) -> Result<()> {
-        members.sort_by_key(|member| member["id"].as_str().map(str::len));
+        members.order_by_key(|member| member["id"].as_str().map(str::len));
         for member in &members {
             let path = id_of(member)?;
             if parse(path)?.key().starts_with(&format!("{holder}/")) {

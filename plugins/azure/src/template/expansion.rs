@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use serde_json::{Map, Value as Json};
+use trueup_doc::sorting::Sorting;
 use trueup_sdk::{Expanded, Expansion};
 
 use super::evaluator::{BYTES_IN_A_STEP, Context, Evaluator, Need, Needs};
@@ -150,7 +151,7 @@ impl Evaluator<'_> {
                 };
                 ranked.push((*it, earlier));
             }
-            ranked.sort_by_key(|(_, earlier)| earlier.len());
+            ranked.order_by_key(|(_, earlier)| earlier.len());
             let first = ranked[0].0;
             let (mut body, mut last) = (first.body.clone(), first);
             for (later, earlier) in &ranked[1..] {

@@ -3,6 +3,7 @@
 //! Names and ids follow from the scope, so only the other properties are asked of Azure.
 
 use serde_json::Value as Json;
+use trueup_doc::sorting::Sorting;
 
 use super::context::STAND_IN_GUID;
 use super::evaluator::Evaluator;
@@ -172,7 +173,7 @@ impl Evaluator<'_> {
         let mapping = find(resource_type.get("zoneMappings"), "location", arguments[2].text()?);
         let zones = mapping.and_then(|it| it.get("zones")).map_or(Ok(&[][..]), Value::list)?;
         let mut zones = zones.to_vec();
-        zones.sort_by_key(Value::spelled);
+        zones.order_by_key(Value::spelled);
         let number = |at: usize, usual| arguments.get(at).map_or(Ok(usual), Value::int);
         let (count, offset) = (number(3, 1)?.max(0) as usize, number(4, 0)?.max(0) as usize);
         let picked = zones.iter().cycle().skip(offset % zones.len().max(1));

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use trueup_doc::sorting::Sorting;
 use trueup_sdk::{Action, Request, Result, Write};
 
 use crate::catalog::FILE_TIER;
@@ -210,7 +211,7 @@ impl<'w> Batch<'w> {
         let is_self = |request: &Request| request.uri.starts_with("/mgmt/tm/net/self");
         for run in requests.chunk_by_mut(|one, next| is_self(one) && is_self(next)) {
             // A floating self IP needs a local one on its network, from first to last.
-            run.sort_by_key(|request| match &*request.method {
+            run.order_by_key(|request| match &*request.method {
                 "DELETE" => 3 - u8::from(is_floating(&request.uri)),
                 _ => u8::from(makes_floating(request)),
             });
@@ -221,7 +222,7 @@ impl<'w> Batch<'w> {
 
 /// The order is kept otherwise.
 fn put_last(requests: &mut [&Request], is_late: fn(&Request) -> bool) {
-    requests.sort_by_key(|request| is_late(request));
+    requests.order_by_key(|request| is_late(request));
 }
 
 /// Switching `autoDelete` off has to come before the virtual server goes.

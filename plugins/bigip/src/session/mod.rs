@@ -21,6 +21,7 @@ use std::slice;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use trueup_doc::sorting::Sorting;
 use trueup_sdk::{
     Error, Host, Listed, Live, Notice, Read, Result, Resumption, Session, Setting, SettingType,
     Target, Write,
@@ -103,7 +104,7 @@ impl Device {
         let devices = pair::devices(self.units.chosen()?)?;
         let mut addresses: Vec<_> =
             devices.iter().filter_map(|it| it["baseMac"].as_str()).collect();
-        addresses.sort_unstable();
+        addresses.order();
         Ok((!addresses.is_empty()).then(|| addresses.join(" ")))
     }
 

@@ -1,6 +1,7 @@
 //! Config sync: how one device group stands, and pushing this unit's configuration to it.
 
 use serde_json::{Value, json};
+use trueup_doc::sorting::Sorting;
 use trueup_sdk::{Error, Result};
 
 use super::client::{Client, Repeat};
@@ -92,7 +93,7 @@ fn detail_lines(stats: &Value) -> Vec<&str> {
             line["entries"]["details"]["description"].as_str().map(|it| (number, it.trim())),
         );
     }
-    lines.sort_by_key(|(number, _)| *number);
+    lines.order_by_key(|(number, _)| *number);
     lines.into_iter().map(|(_, line)| line).collect()
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use serde_json::json;
+use trueup_doc::sorting::Sorting;
 use trueup_sdk::{Error, ErrorKind, Listed, Origin, Result};
 
 use super::client::Client;
@@ -89,6 +90,6 @@ fn entries(client: &Client, list: &Path, scope: &Path, username: &str) -> Result
             found.push(((digits == 0, digits, key), listed));
         }
     }
-    found.sort_by(|(one, _), (other, _)| one.cmp(other));
+    found.order_by(|(one, _), (other, _)| one.cmp(other));
     Ok(found.into_iter().map(|(_, listed)| listed).collect())
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
+use trueup_doc::sorting::Sorting;
 use trueup_engine::HIDDEN;
 use trueup_sdk::{Action, Declared, Purpose};
 
@@ -135,7 +136,7 @@ fn unrestored_secrets(step: &Step, action: Action, old: &describe::Described) ->
             paths.extend(unnoted_secrets.iter().cloned());
         }
     }
-    paths.sort();
+    paths.order();
     paths.dedup();
     paths
 }

@@ -8,6 +8,7 @@ mod strays;
 use std::sync::Arc;
 
 use serde::Serialize;
+use trueup_doc::sorting::Sorting;
 
 use self::proof::Verdict;
 use super::{Intent, Step, Steps};
@@ -154,7 +155,7 @@ fn survey_origin(claim: &Claim<'_>) -> Survey {
             Ok(judged) => verdicts = judged,
             Err(refusal) => {
                 let mut targets: Vec<_> = strays.found.iter().map(|it| it.target).collect();
-                targets.sort_unstable();
+                targets.order();
                 targets.dedup();
                 let refuse = |target| Note::error(run.target(target), refusal.clone());
                 survey.notes.extend(targets.into_iter().map(refuse));

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use trueup_doc::sorting::Sorting;
+
 use super::super::fault::{Result, check_size};
 use super::super::value::{Data, Members, Value, worst_doubt};
 use super::{Function, MANY, text};
@@ -225,7 +227,7 @@ fn flatten(arguments: &[Value]) -> Result<Value> {
 
 fn sorted(object: &Value) -> Result<Vec<(&str, &Value)>> {
     let mut members = Vec::from_iter(object.members()?.iter());
-    members.sort_by_cached_key(|(name, _)| name.to_uppercase());
+    members.order_by_key(|(name, _)| name.to_uppercase());
     Ok(members)
 }
 

@@ -1,4 +1,4 @@
-//! Where the command's memory comes from. `docs/performance.md` has the workloads that pay for it.
+//! The allocator of any program that names this crate. `docs/performance.md` has the workloads that pay for it.
 //!
 //! A plan of many resources makes millions of small blocks, which mimalloc serves fastest. A large
 //! document is a few huge ones. The system grows those without a copy, and can back them with huge
@@ -9,6 +9,7 @@
 mod pages;
 
 use std::alloc::{GlobalAlloc, Layout};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use libmimalloc_sys::{mi_option_allow_thp, mi_option_arena_reserve, mi_option_set};
 use mimalloc::MiMalloc;
@@ -20,19 +21,21 @@ use std::alloc::System as LargeBlocks;
 
 const LARGE: usize = 128 << 10;
 
-pub(crate) struct BySize;
+#[global_allocator]
+static ALLOCATOR: BySize = BySize;
+
+struct BySize;
 
 /// By itself, mimalloc would claim a gigabyte at once, which a process with limits may not have, and
 /// use huge pages for a few small blocks. The first block is made before `main`.
 #[inline]
 fn set_up_once() {
     const KIB_AT_A_TIME: std::ffi::c_long = 32 << 10;
-    static mut IS_SET_UP: bool = false;
-    // SAFETY: starting a second thread takes a block, so there is only one when this is written.
-    // That is also when options may be set.
-    unsafe {
-        if !IS_SET_UP {
-            IS_SET_UP = true;
+    static IS_SET_UP: AtomicBool = AtomicBool::new(false);
+    if !IS_SET_UP.load(Ordering::Relaxed) {
+        IS_SET_UP.store(true, Ordering::Relaxed);
+        // SAFETY: options may be set while there is one thread, and starting another takes a block.
+        unsafe {
             mi_option_set(mi_option_arena_reserve, KIB_AT_A_TIME);
             mi_option_set(mi_option_allow_thp, 0);
         }

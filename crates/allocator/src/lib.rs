@@ -70,8 +70,8 @@ unsafe impl GlobalAlloc for BySize {
         // is of what two distinct blocks both have room for.
         unsafe {
             match (layout.size(), size) {
-                (..LARGE, ..LARGE) => MiMalloc.realloc(block, layout, size),
                 (LARGE.., LARGE..) => LargeBlocks.realloc(block, layout, size),
+                // mimalloc's own way takes twice as long, and a block that doubles never stays put.
                 (old_size, _) => {
                     let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
                     if !moved.is_null() {

@@ -66,19 +66,28 @@ impl Glob {
 pub struct UriGlob {
     /// `None` is `**`.
     segments: Vec<Option<Glob>>,
+    specificity: (usize, usize),
 }
 
 impl UriGlob {
     pub fn new(pattern: &str) -> Self {
         let segment = |text: &Cow<'_, str>| (text != "**").then(|| Glob::new(text));
-        Self { segments: Self::split(pattern).iter().map(segment).collect() }
+        let segments: Vec<_> = Self::split(pattern).iter().map(segment).collect();
+        let fixed = segments.iter().flatten();
+        let specificity = (fixed.clone().map(Glob::literal_length).sum(), fixed.count());
+        Self { segments, specificity }
     }
 
     /// A URI in the form that `matches` takes.
     pub fn split(uri: &str) -> Vec<Cow<'_, str>> {
+        /// Enough for most URIs.
+        const USUAL_SEGMENTS: usize = 12;
         let path = uri.split_once('?').map_or(uri, |(path, _)| path);
-        let segments = path.split('/').filter(|segment| !segment.is_empty());
-        segments.map(|segment| Names::Insensitive.fold(segment)).collect()
+        let mut segments = Vec::with_capacity(USUAL_SEGMENTS);
+        for segment in path.split('/').filter(|segment| !segment.is_empty()) {
+            segments.push(Names::Insensitive.fold(segment));
+        }
+        segments
     }
 
     pub fn matches(&self, uri: &[Cow<'_, str>]) -> bool {
@@ -110,9 +119,9 @@ impl UriGlob {
     }
 
     /// Spelled-out characters first, then fixed segments.
+    #[inline]
     pub fn specificity(&self) -> (usize, usize) {
-        let fixed = self.segments.iter().flatten();
-        (fixed.clone().map(Glob::literal_length).sum(), fixed.count())
+        self.specificity
     }
 }
 

@@ -49,7 +49,7 @@ impl std::fmt::Debug for Body {
     }
 }
 
-/// A [`Body`] as JSON on one line, which takes a tenth of the room.
+/// A [`Body`] as JSON on one line, which takes far less room.
 #[derive(Clone)]
 pub struct FlatBody {
     /// The form that it has.

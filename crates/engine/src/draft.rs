@@ -7,7 +7,7 @@ use crate::copy::Copied;
 
 pub(crate) type Members = IndexMap<String, Draft>;
 
-/// An object can still be changed. A list is JSON already, which takes a tenth of a tree's room.
+/// An object can still be changed. A list is JSON already, which takes far less room than a tree.
 pub(crate) enum Draft {
     Scalar(Value),
     Object(Members),

@@ -83,7 +83,7 @@ impl Engine {
         let have = have.filter(|have| !have.is_null());
         let applying =
             self.applying(resource, |names, values| is_one_of(names, values, resource, have));
-        self.with_rules(applying.clone(), resource, |root, scalars| {
+        self.with_rules(&applying, resource, |root, scalars| {
             let compare = |have, is_creating| {
                 let job = Job { resource, root, scalars, options, is_creating };
                 job.diff(have, applying.iter().map(|(rule, _)| &***rule))
@@ -132,12 +132,12 @@ impl Engine {
     ) -> Result<T, Problem> {
         let applying =
             self.applying(resource, |names, values| is_one_of(names, values, resource, have));
-        self.with_rules(applying, resource, work)
+        self.with_rules(&applying, resource, work)
     }
 
     fn with_rules<T>(
         &self,
-        applying: Applying<'_>,
+        applying: &Applying<'_>,
         resource: &Resource<'_>,
         work: impl FnOnce(Place<'_>, Scalars<'_>) -> Result<T, String>,
     ) -> Result<T, Problem> {
@@ -158,25 +158,33 @@ impl Engine {
             Condition::Method(method) => method.eq_ignore_ascii_case(resource.method),
             Condition::Value(names, values) => holds(names, values),
         };
-        let applies = |rule: &'r Arc<Rule>| {
-            let matching = rule.resources.iter().filter(|glob| glob.matches(&uri));
-            let specificity = matching.map(UriGlob::specificity).max();
-            let specificity = specificity.or(rule.resources.is_empty().then_some((0, 0)))?;
-            rule.when.iter().all(is_met).then_some((rule, specificity))
-        };
-        let shared = self.by_segment.candidates(&uri).into_iter().map(|at| &self.rules.0[at]);
-        shared.chain(&resource.rules.0).filter_map(applies).collect()
+        let shared = self.by_segment.candidates(&uri);
+        let mut applying = Applying::with_capacity(shared.len() + resource.rules.0.len());
+        for rule in shared.iter().map(|at| &self.rules.0[*at]).chain(&resource.rules.0) {
+            let mut specificity = rule.resources.is_empty().then_some((0, 0));
+            for glob in rule.resources.iter().filter(|glob| glob.matches(&uri)) {
+                specificity = specificity.max(Some(glob.specificity()));
+            }
+            if let Some(specificity) = specificity
+                && rule.when.iter().all(is_met)
+            {
+                applying.push((rule, specificity));
+            }
+        }
+        applying
     }
 
-    pub(crate) fn compile(&self, mut applying: Applying<'_>) -> Arc<Automaton> {
+    pub(crate) fn compile(&self, applying: &Applying<'_>) -> Arc<Automaton> {
         // An automaton holds each rule that has a pattern, so no other can come to have its address.
-        applying.retain(|(rule, _)| !rule.patterns.is_empty());
-        let selection = applying.iter().map(|(rule, how)| (rule.identity(), *how)).collect();
+        let mut selection = Selection::with_capacity(applying.len());
+        for (rule, specificity) in applying.iter().filter(|(rule, _)| !rule.patterns.is_empty()) {
+            selection.push((rule.identity(), *specificity));
+        }
         let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
         if compiled.len() >= MOST_CACHED {
             compiled.clear();
         }
-        let compile = || Arc::new(Automaton::new(&applying, Arc::clone(&self.comparators)));
+        let compile = || Arc::new(Automaton::new(applying, Arc::clone(&self.comparators)));
         Arc::clone(compiled.entry(selection).or_insert_with(compile))
     }
 }

@@ -134,7 +134,7 @@ pub fn rules(
     resource: &Resource<'_>,
     path: Option<&str>,
 ) -> Result<Vec<RuleText>, Problem> {
-    let automaton = engine.compile(engine.applying(resource, |_, _| true));
+    let automaton = engine.compile(&engine.applying(resource, |_, _| true));
     let mut place = automaton.root(path::parse(resource.model_path).map_err(Problem::new)?);
     for step in crate::rules::Pattern::parse(path.unwrap_or("/"))?.steps {
         place = match step {

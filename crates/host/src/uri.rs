@@ -32,7 +32,7 @@ pub(crate) fn clean(written: &str) -> Result<String, Problem> {
         return Err(Problem::new("`uri` is a whole URL")
             .help("keep only the path and query; the host is the target's `url`"));
     }
-    if uri.contains(|character: char| character.is_control() || matches!(character, '#' | '\\')) {
+    if uri.chars().any(|character| character.is_control() || matches!(character, '#' | '\\')) {
         return Err(Problem::new("`uri` holds `#`, `\\` or a control character")
             .help("percent-encode it, as in %23 for `#`"));
     }

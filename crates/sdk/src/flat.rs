@@ -1,4 +1,4 @@
-//! A change and its steps with each body as JSON on one line, which takes a tenth of a tree's room.
+//! A change and its steps with each body as JSON on one line, which takes far less room than a tree.
 
 use crate::boundary::decode;
 use crate::{Change, Result, Steps};

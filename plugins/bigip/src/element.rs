@@ -49,7 +49,10 @@ pub(crate) fn join_path(partition: Option<&str>, folder: Option<&str>, name: &st
     if name.starts_with('/') {
         return name.to_owned();
     }
-    let partition = partition.map_or([""; 3], |partition| ["/", partition, "/"]);
-    let folder = folder.map_or([""; 2], |folder| [folder, "/"]);
-    partition.into_iter().chain(folder).chain([name]).collect()
+    match (partition, folder) {
+        (Some(partition), Some(folder)) => ["/", partition, "/", folder, "/", name].concat(),
+        (Some(partition), None) => ["/", partition, "/", name].concat(),
+        (None, Some(folder)) => [folder, "/", name].concat(),
+        (None, None) => name.to_owned(),
+    }
 }

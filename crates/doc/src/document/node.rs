@@ -141,6 +141,12 @@ impl<'a> Node<'a> {
         self.shape() == Shape::Null
     }
 
+    /// Whether it is null or empty text.
+    #[doc(hidden)]
+    pub fn is_blank(self) -> bool {
+        self.is_null() || !self.is_container() && self.spells("")
+    }
+
     /// The number of names and values inside.
     #[doc(hidden)]
     #[inline]
@@ -196,6 +202,14 @@ impl<'a> Node<'a> {
             self.raw_members().for_each(|(_, value)| value.visit(visitor));
             self.elements().for_each(|element| element.visit(visitor));
         }
+    }
+
+    /// Whether `test` holds for this value or any value inside it.
+    #[doc(hidden)]
+    pub fn any(self, test: &dyn Fn(Node<'a>) -> bool) -> bool {
+        test(self)
+            || self.raw_members().any(|(_, value)| value.any(test))
+            || self.elements().any(|element| element.any(test))
     }
 
     /// This value and all inside it that are objects.

@@ -78,12 +78,12 @@ impl Doc {
 
 impl Node<'_> {
     /// This value as a tree. A number that the tree would respell, such as `1.10`, becomes text.
+    /// Of members that share a name the first counts, as in [`get`](Self::get).
     pub fn to_value(self) -> Value {
         self.to_value_with(Numbers::KeepSpelling)
     }
 
-    /// Appends what [`to_value`](Self::to_value) would give, as JSON on one line. Of members that
-    /// share a name only the first is written, which is the one that a body is built from.
+    /// Appends what [`to_value`](Self::to_value) would give, as JSON on one line.
     #[doc(hidden)]
     pub fn write_json(self, out: &mut Vec<u8>) {
         // Neither this value nor a vector can fail.
@@ -103,7 +103,7 @@ impl Node<'_> {
             Shape::Object => {
                 let mut members = Map::with_capacity(self.raw_members().count());
                 for (name, value) in self.members() {
-                    members.insert(name.to_owned(), value.to_value_with(numbers));
+                    members.entry(name).or_insert_with(|| value.to_value_with(numbers));
                 }
                 members.into()
             }

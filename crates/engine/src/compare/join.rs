@@ -6,6 +6,8 @@ const NONE: u32 = u32::MAX;
 /// Candidates tried for one element before it counts as unmatched. This keeps a join linear
 /// even when every element has the same hash.
 const MOST_TRIES: usize = 32;
+/// Elements that are hashed before any is looked up, so that the cache misses overlap.
+const BATCH: usize = 64;
 
 /// What an element is joined on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -62,14 +64,25 @@ impl Pairs {
 
     /// Pairs the elements whose hash only one live element has. Returns whether any hash that
     /// was looked for stood for several.
-    pub(super) fn join_unique(&mut self, wanted: &Hashes, live: &Hashes) -> bool {
-        let table = Table::new(live);
+    pub(super) fn join_unique(
+        &mut self,
+        hash_of_wanted: impl Fn(usize) -> Option<Hash>,
+        live: Hashes,
+    ) -> bool {
+        let table = Table::new(&live);
         let mut has_repeats = false;
-        for (position, hash) in taking_part(wanted) {
-            let mut found = table.chain(hash).filter(|entry| live[*entry] == Some(hash));
-            match (found.next(), found.next()) {
-                (Some(only), None) if !self.is_taken[only] => self.pair(position, only),
-                (found, _) => has_repeats |= found.is_some(),
+        let mut batch = [None; BATCH];
+        for start in (0..self.partners.len()).step_by(BATCH) {
+            let batch = &mut batch[..BATCH.min(self.partners.len() - start)];
+            for (offset, hash) in batch.iter_mut().enumerate() {
+                *hash = hash_of_wanted(start + offset);
+            }
+            for (offset, hash) in taking_part(batch) {
+                let mut found = table.chain(hash).filter(|entry| live[*entry] == Some(hash));
+                match (found.next(), found.next()) {
+                    (Some(only), None) if !self.is_taken[only] => self.pair(start + offset, only),
+                    (found, _) => has_repeats |= found.is_some(),
+                }
             }
         }
         has_repeats
@@ -108,7 +121,9 @@ impl Pairs {
 
 /// The position and hash of each element that has one.
 #[inline]
-pub(super) fn taking_part(hashes: &Hashes) -> impl DoubleEndedIterator<Item = (usize, Hash)> {
+pub(super) fn taking_part(
+    hashes: &[Option<Hash>],
+) -> impl DoubleEndedIterator<Item = (usize, Hash)> {
     hashes.iter().enumerate().filter_map(|(position, hash)| Some((position, (*hash)?)))
 }
 

@@ -94,6 +94,12 @@ impl<'k> ListKey<'k> {
         self.joined_by.is_some() && !element.is_container()
     }
 
+    /// Whether the element has any part of it.
+    #[inline]
+    pub(super) fn is_in(&self, element: Node<'_>) -> bool {
+        (0..self.fields.len()).rev().any(|field| self.value(element, field).is_some())
+    }
+
     /// A hash of the key as it is spelled; `None` if the element has no part of it.
     #[inline]
     pub(super) fn raw_hash(&self, element: Node<'_>, hashes: &impl BuildHasher) -> Option<Hash> {

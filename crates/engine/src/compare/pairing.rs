@@ -37,9 +37,10 @@ impl Walk<'_> {
         at: &At<'l>,
     ) -> Result<(Option<ListKey<'l>>, Pairs), Stop> {
         let mut pairs = Pairs::new(sides.wanted.len(), sides.live.len());
-        if let Some((key, wanted, live)) = self.choose_key(sides, at) {
+        if let Some((key, live)) = self.choose_key(sides, at) {
+            let hash_of_wanted = |position| key.raw_hash(sides.wanted.at(position), &self.hashes);
             // Most keys are spelled alike on both sides, and never reach a normaliser.
-            if pairs.join_unique(&wanted, &live) {
+            if pairs.join_unique(hash_of_wanted, live) {
                 self.pair_equal(sides, &mut pairs, at)?;
             }
             self.pair_by_meaning_of_key(sides, &key, &mut pairs)?;
@@ -47,7 +48,7 @@ impl Walk<'_> {
             if key.is_ignored() {
                 self.pair_equal(sides, &mut pairs, at)?;
             }
-            self.refuse_repeated_keys(sides, &key, &wanted, &pairs, at)?;
+            self.refuse_repeated_keys(sides, &key, &pairs, at)?;
             return Ok((Some(key), pairs));
         }
         let is_ordered = at.facts().order != Some(Order::Set);
@@ -69,27 +70,20 @@ impl Walk<'_> {
         Ok((None, pairs))
     }
 
-    /// The first key that both sides carry throughout, or else the first that `want` does.
-    fn choose_key<'l>(
-        &self,
-        sides: Sides<'l>,
-        at: &At<'l>,
-    ) -> Option<(ListKey<'l>, Hashes, Hashes)> {
+    /// The first key that both sides carry throughout, or else the first that `want` does. It comes
+    /// with the hashes of the live side.
+    fn choose_key<'l>(&self, sides: Sides<'l>, at: &At<'l>) -> Option<(ListKey<'l>, Hashes)> {
         let sample = sides.live.iter().chain(sides.wanted.iter()).next()?;
         let mut second_best = None;
         for key in ListKey::candidates(at.place, sample) {
-            let mut wanted = Hashes::with_capacity(sides.wanted.len());
-            wanted.extend(
-                sides.wanted.iter().map_while(|it| key.raw_hash(it, &self.hashes).map(Some)),
-            );
-            if wanted.len() < sides.wanted.len() {
+            if !sides.wanted.iter().all(|element| key.is_in(element)) {
                 continue;
             }
             let live: Hashes = sides.live.iter().map(|it| key.raw_hash(it, &self.hashes)).collect();
             if !live.contains(&None) {
-                return Some((key, wanted, live));
+                return Some((key, live));
             }
-            second_best = second_best.or(Some((key, wanted, live)));
+            second_best = second_best.or(Some((key, live)));
         }
         second_best
     }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::join::{Hashes, Pairs, taking_part};
+use super::join::Pairs;
 use super::key::{Bucket, ListKey};
 use super::pairing::Sides;
 use super::trail::At;
@@ -21,7 +21,6 @@ impl Walk<'_> {
         &self,
         sides: Sides<'_>,
         key: &ListKey<'_>,
-        spellings: &Hashes,
         pairs: &Pairs,
         at: &At<'_>,
     ) -> Flow {
@@ -36,13 +35,14 @@ impl Walk<'_> {
             return Ok(());
         }
         let mut first_with = HashMap::default();
-        for (position, mut hash) in taking_part(spellings) {
-            let element = sides.wanted.at(position);
-            if sides.wanted.len() <= MOST_COMPARED_BY_MEANING {
+        for (position, element) in sides.wanted.iter().enumerate() {
+            let hash = if sides.wanted.len() <= MOST_COMPARED_BY_MEANING {
                 let (Bucket::Joined(meaning) | Bucket::Fields(meaning)) =
                     key.bucket(element, Side::Want, self.scalars)?;
-                hash = std::hash::BuildHasher::hash_one(&self.hashes, meaning).into();
-            }
+                Some(std::hash::BuildHasher::hash_one(&self.hashes, meaning).into())
+            } else {
+                key.raw_hash(element, &self.hashes)
+            };
             let first = *first_with.entry(hash).or_insert(position);
             if first != position
                 && (is_new(first) || is_new(position))

@@ -23,7 +23,7 @@ impl Walk<'_> {
         at: &At<'_>,
     ) {
         let facts = at.facts();
-        if holds_a_hole(want) || self.sending == Sending::OnlyToCreate {
+        if want.any(&is_template) || self.sending == Sending::OnlyToCreate {
             return self.skip(want, Outcome::Live, SECRET, why, at);
         }
         // A mask on the live side gives a secret away that no rule names.
@@ -104,10 +104,4 @@ pub(super) fn is_template(want: Node<'_>) -> bool {
     want.shape() == Shape::Text
         && want.text().len() > KEEP_MARKER.len()
         && want.text().contains(KEEP_MARKER)
-}
-
-fn holds_a_hole(want: Node<'_>) -> bool {
-    let mut is_found = false;
-    want.visit(&mut |node| is_found |= is_template(node));
-    is_found
 }

@@ -12,7 +12,7 @@ pub use self::names::{is_secret_name, may_be_a_credential};
 pub(crate) use self::template::{Filled, fill};
 pub use self::template::{KEEP_LIVE, KEEP_MARKER, as_template, holes};
 pub use self::text::credentials;
-use crate::doc::{Doc, Node, Shape};
+use crate::doc::{Node, Shape};
 use crate::finding::HIDDEN;
 
 /// The members that hold what the rest of their object describes.
@@ -116,13 +116,8 @@ pub fn hide_credentials(text: &str, secrets: &mut Vec<String>) -> Option<String>
     (!spans.is_empty()).then(|| text::replace(text, &spans, |_| HIDDEN))
 }
 
-/// Hides what looks like a secret in a value that no rule has seen, such as a plugin's request.
-pub fn hide_in(value: &mut Value, secrets: &mut Vec<String>) {
-    let doc = Doc::from(&*value);
-    hide(value, doc.root(), Hint::None, secrets);
-}
-
-/// The same for a tree that is made from a value. It must not repeat a member's name.
+/// A value that no rule has seen, such as a plugin's request, with what looks like a secret hidden.
+/// It must not repeat a member's name.
 pub fn hidden_tree(node: Node<'_>) -> Value {
     let mut value = node.to_value();
     hide(&mut value, node, Hint::None, &mut Vec::new());
@@ -185,8 +180,7 @@ mod tests {
                 "secretName": "db",
             })
         };
-        let mut value = with("made-up");
-        hide_in(&mut value, &mut Vec::new());
-        assert_eq!(value, with(HIDDEN));
+        let doc = crate::doc::Doc::from(&with("made-up"));
+        assert_eq!(hidden_tree(doc.root()), with(HIDDEN));
     }
 }

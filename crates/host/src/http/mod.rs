@@ -104,6 +104,7 @@ impl Http {
             .collect();
         let is_too_long = reply.content_length().is_some_and(|length| length > MOST_REPLY_BYTES);
         let most = if is_too_long { 0 } else { MOST_REPLY_BYTES + 1 };
+        response.body.reserve_exact(reply.content_length().unwrap_or(0).min(most) as usize);
         reply.take(most).read_to_end(&mut response.body).map_err(|error| {
             let cause = error.get_ref().and_then(|it| it.downcast_ref::<reqwest::Error>());
             if let Some(timeout) = cause.filter(|it| it.is_timeout()) {

@@ -93,11 +93,7 @@ pub(super) fn plan_write(
 
 /// A comparator's own answer may hold one, and it would be written as the credential.
 fn has_hole(body: &Doc) -> bool {
-    let mut is_found = false;
-    if body.may_contain(KEEP_LIVE) {
-        body.root().visit(&mut |value| is_found |= value.text().contains(KEEP_LIVE));
-    }
-    is_found
+    body.may_contain(KEEP_LIVE) && body.root().any(&|value| value.text().contains(KEEP_LIVE))
 }
 
 /// The steps come without their requests.

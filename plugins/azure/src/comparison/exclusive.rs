@@ -57,7 +57,7 @@ pub(super) fn is_pooled(sku_name: &str) -> bool {
 /// Returns whether the field had a value.
 fn take(body: &mut Doc, pointer: &str) -> bool {
     let Some(value) = body.root().at(pointer) else { return false };
-    let had_value = value.is_container() || !value.is_null() && !value.spells("");
+    let had_value = !value.is_blank();
     let mut edits = Edits::default();
     edits.remove(value);
     edits.apply(body);

@@ -86,8 +86,7 @@ fn are_both(shape: Shape, one: Node<'_>, other: Node<'_>) -> bool {
 }
 
 fn is_only_a_name(entry: Node<'_>) -> bool {
-    let is_filled = |value: Node<'_>| value.is_container() || !value.is_null() && !value.spells("");
-    let filled = entry.members().filter(|(_, value)| is_filled(*value));
+    let filled = entry.members().filter(|(_, value)| !value.is_blank());
     filled.map(|(name, _)| name).eq(["name"])
 }
 

@@ -155,7 +155,7 @@ fn is_flag(value: Node<'_>, spelling: &str) -> bool {
 }
 
 fn is_filled(value: Node<'_>) -> bool {
-    value.is_container() || !value.is_null() && !value.spells("") && !is_flag(value, "false")
+    !value.is_blank() && !is_flag(value, "false")
 }
 
 fn is_set(object: Node<'_>, name: &str) -> bool {

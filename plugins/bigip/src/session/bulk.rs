@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
 use serde_json::Value;
-use serde_json::value::RawValue;
+use trueup_doc::Doc;
 use trueup_sdk::{HttpRequest, Live, Read, Result};
 
 use super::client::{Client, Repeat};
 use super::list::is_collection;
-use super::pages::{Left, OBJECTS_PER_REQUEST, path_of};
+use super::pages::{Item, Left, OBJECTS_PER_REQUEST, Page};
 use super::read::{Parents, Reader, Relatives, expanded};
 use crate::element;
 use crate::object::{Object, ROOT};
@@ -34,11 +34,11 @@ impl Reader {
         self.learn_partitions(client, objects.iter().filter_map(Object::partition))?;
 
         let mut parents = Parents::new();
-        let mut answer = |name: &str, outermost: &str| {
+        let mut answer = |name: &str, outermost: Item<'_>| {
             let mut entries = Entries { outermost, by_subcollection: HashMap::new() };
             for &at in &by_outermost[name] {
-                let Some(body) = entries.find(&objects[at].inside) else { continue };
-                let (body, outermost) = (Some(body.into()), Some(outermost.as_bytes()));
+                let Some(item) = entries.find(&objects[at].inside) else { continue };
+                let (body, outermost) = (Some(item.text.into()), Some(outermost.text.as_bytes()));
                 let relatives = Relatives { outermost, parents: &mut parents };
                 found(at, self.live(client, &reads[at], &objects[at], body, relatives)?);
             }
@@ -54,9 +54,10 @@ impl Reader {
                     &HttpRequest::new("GET", &expanded(&Object::new(collection, name))),
                     Repeat::Never,
                 )
-                && let Ok(holder) = serde_json::from_slice::<&RawValue>(&reply.body)
+                && let Ok(text) = str::from_utf8(&reply.body)
+                && let Ok(holder) = Doc::from_json("the reply", text)
             {
-                answer(name, holder.get())?;
+                answer(name, Item { node: holder.root(), text })?;
             }
         }
         for &at in absent.iter().flat_map(|name| &by_outermost[name]) {
@@ -109,25 +110,23 @@ type Inside = [(String, String)];
 
 /// The entries in an object's expanded subcollections, indexed when first asked for.
 struct Entries<'e> {
-    outermost: &'e str,
-    by_subcollection: HashMap<(&'e Inside, &'e str), HashMap<String, &'e str>>,
+    outermost: Item<'e>,
+    by_subcollection: HashMap<(&'e Inside, &'e str), HashMap<&'e str, Item<'e>>>,
 }
 
 impl<'e> Entries<'e> {
-    fn find(&mut self, inside: &'e Inside) -> Option<&'e str> {
+    fn find(&mut self, inside: &'e Inside) -> Option<Item<'e>> {
         let Some(((part, name), above)) = inside.split_last() else { return Some(self.outermost) };
         let holder = self.find(above)?;
         let entries = self.by_subcollection.entry((above, part));
-        entries.or_insert_with(|| index(holder, part).unwrap_or_default()).get(name).copied()
+        entries.or_insert_with(|| index(holder, part).unwrap_or_default()).get(&**name).copied()
     }
 }
 
-fn index<'e>(holder: &'e str, subcollection: &str) -> Option<HashMap<String, &'e str>> {
-    let fields: HashMap<String, &RawValue> = serde_json::from_str(holder).ok()?;
-    let (_, reference) = fields.into_iter().find(|(field, _)| {
+fn index<'e>(holder: Item<'e>, subcollection: &str) -> Option<HashMap<&'e str, Item<'e>>> {
+    let (_, reference) = holder.node.members().find(|(field, _)| {
         field.strip_suffix("Reference").is_some_and(|it| element::is_field_of(it, subcollection))
     })?;
-    let reference: HashMap<String, &RawValue> = serde_json::from_str(reference.get()).ok()?;
-    let items: Vec<&RawValue> = serde_json::from_str(reference.get("items")?.get()).ok()?;
-    Some(items.into_iter().filter_map(|item| Some((path_of(item.get())?, item.get()))).collect())
+    let items = Page::of(reference)?.items.into_iter();
+    Some(items.filter_map(|item| Some((item.full_path()?, item))).collect())
 }

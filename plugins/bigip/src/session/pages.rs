@@ -4,14 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use memchr::memmem;
-use serde::Deserialize;
 use trueup_doc::{Doc, Node, Shape};
 use trueup_sdk::{HttpRequest, Result};
 
 use super::client::{Client, Repeat};
 use super::login::lock;
 use super::reply::Cause;
+use crate::element::is_on;
 use crate::object::ROOT;
 
 /// Large expanded reads time out on real devices.
@@ -23,34 +22,46 @@ pub(super) const OBJECTS_PER_REQUEST: usize = 10;
 #[derive(Default)]
 pub(super) struct Pages(Mutex<HashMap<String, usize>>);
 
-/// Items stay as text, so that each is just what the device wrote.
-struct Page<'p> {
-    items: Vec<&'p str>,
+/// An object in a reply.
+#[derive(Clone, Copy)]
+pub(super) struct Item<'p> {
+    pub node: Node<'p>,
+    /// Just what the device wrote.
+    pub text: &'p str,
+}
+
+impl<'p> Item<'p> {
+    /// An ephemeral item has none, as it may not answer to a read of its own.
+    pub(super) fn full_path(self) -> Option<&'p str> {
+        let path = self.node.get("fullPath").filter(|path| path.shape() == Shape::Text)?;
+        let is_ephemeral = self.node.get("ephemeral").is_some_and(|it| is_on(&it.to_value()));
+        (!is_ephemeral).then(|| path.text())
+    }
+}
+
+/// Some of a collection, or an expanded subcollection.
+pub(super) struct Page<'p> {
+    pub items: Vec<Item<'p>>,
     total_items: Option<usize>,
 }
 
 impl<'p> Page<'p> {
     /// `None` if this is no page.
-    fn of(reply: Node<'p>) -> Option<Self> {
-        let items = match reply.get("items") {
-            Some(items) => items.written_objects()?,
-            None if reply.shape() == Shape::Object => Vec::new(),
-            None => return None,
-        };
+    pub(super) fn of(reply: Node<'p>) -> Option<Self> {
+        let mut items = Vec::new();
+        if let Some(list) = reply.get("items") {
+            for (node, text) in list.elements().zip(list.written_objects()?) {
+                items.push(Item { node, text });
+            }
+        } else if reply.shape() != Shape::Object {
+            return None;
+        }
         let total_items = match reply.get("totalItems").filter(|total| !total.is_null()) {
             Some(total) => Some(total.text().parse().ok()?),
             None => None,
         };
         Some(Self { items, total_items })
     }
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Identity {
-    full_path: String,
-    #[serde(default)]
-    ephemeral: serde_json::Value,
 }
 
 /// What no page had.
@@ -69,7 +80,7 @@ impl Pages {
         client: &Client,
         collection: &str,
         mut wanted: HashSet<&'w str>,
-        mut found: impl FnMut(&'w str, &str) -> Result<()>,
+        mut found: impl FnMut(&'w str, Item<'_>) -> Result<()>,
     ) -> Result<Left<'w>> {
         let (mut skip, mut total) = (0, None);
         let budget = wanted.len() * OBJECTS_PER_REQUEST;
@@ -93,8 +104,9 @@ impl Pages {
             let Ok(reply) = Doc::from_json("the reply", reply.body) else { break };
             let Some(Page { items, total_items }) = Page::of(reply.root()) else { break };
             for item in &items {
-                let path = path_of(item).and_then(|path| wanted.take(&*path));
-                path.map(|path| found(path, item)).transpose()?;
+                if let Some(path) = item.full_path().and_then(|path| wanted.take(path)) {
+                    found(path, *item)?;
+                }
             }
             skip += items.len();
             total = total_items.or((items.len() < size).then_some(skip));
@@ -108,26 +120,6 @@ impl Pages {
         }
         Ok(Left { wanted, total })
     }
-}
-
-/// An item's full path. An ephemeral one has none, as it may not answer to a read of its own.
-pub(super) fn path_of(item: &str) -> Option<String> {
-    if let Some(path) = plain_path(item) {
-        return Some(path.to_owned());
-    }
-    let Identity { full_path, ephemeral } = serde_json::from_str(item).ok()?;
-    (!crate::element::is_on(&ephemeral)).then_some(full_path)
-}
-
-/// The same without parsing it all. A device writes the path before anything nested, and unescaped.
-fn plain_path(item: &str) -> Option<&str> {
-    const PATH: &str = r#""fullPath":""#;
-    const EPHEMERAL: &str = r#""ephemeral""#;
-    let (before, after) = item.split_at(memmem::find(item.as_bytes(), PATH.as_bytes())?);
-    let (path, _) = after[PATH.len()..].split_once('"')?;
-    let is_off = |at: usize| item[at + EPHEMERAL.len()..].starts_with(r#":"false""#);
-    let is_plain = before.rfind('{') == Some(0) && !before.contains('\\') && !path.contains('\\');
-    (is_plain && memmem::find_iter(item.as_bytes(), EPHEMERAL).all(is_off)).then_some(path)
 }
 
 #[cfg(test)]
@@ -146,7 +138,8 @@ mod tests {
             (r#"{"fullPath":"/A/a","x":[{"ephemeral":"true"}]}"#, Some("/A/a")),
             (r#"{"fullPath":"/A/a","ephemeral":"true"}"#, None),
         ] {
-            assert_eq!(path_of(item).as_deref(), path, "{item}");
+            let doc = Doc::from_json("", item).unwrap();
+            assert_eq!(Item { node: doc.root(), text: item }.full_path(), path, "{item}");
         }
     }
 }

@@ -13,7 +13,7 @@ use super::client::Client;
 use super::list::Gaps;
 use super::login::lock;
 use super::modules::Modules;
-use super::pages::Pages;
+use super::pages::{Item, Pages};
 use super::presence::Presence;
 use super::reply::status_in;
 use crate::inheritance::Inheritance;
@@ -192,8 +192,8 @@ impl Reader {
     ) -> Result<()> {
         let mut known = lock(&self.partitions);
         let unknown = names.filter(|name| !known.contains_key(*name)).collect();
-        let learn = |name: &str, body: &str| {
-            known.insert(name.to_owned(), parse(Some(body.as_bytes()))?);
+        let learn = |name: &str, item: Item<'_>| {
+            known.insert(name.to_owned(), parse(Some(item.text.as_bytes()))?);
             Ok(())
         };
         self.pages.read(client, "auth/partition", unknown, learn).map(drop)

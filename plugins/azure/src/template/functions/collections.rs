@@ -226,9 +226,9 @@ fn flatten(arguments: &[Value]) -> Result<Value> {
 }
 
 fn sorted(object: &Value) -> Result<Vec<(&str, &Value)>> {
-    let mut members = Vec::from_iter(object.members()?.iter());
-    members.order_by_key(|(name, _)| name.to_uppercase());
-    Ok(members)
+    let mut members = Vec::from_iter(object.members()?.iter().map(|it| (it.0.to_uppercase(), it)));
+    members.order_by(|(one, _), (other, _)| one.cmp(other));
+    Ok(members.into_iter().map(|(_, member)| member).collect())
 }
 
 fn items(arguments: &[Value]) -> Result<Value> {

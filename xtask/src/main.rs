@@ -63,6 +63,8 @@ enum Chore {
         #[arg(long)]
         record: bool,
     },
+    /// Find the functions that a diff runs, for the linker to gather. Needs valgrind
+    HotCode,
     /// Measure plans of many pools on simulated BIG-IPs, and the same in Ansible
     Estate {
         /// Measure just one of the two. Ansible is installed with pip
@@ -112,6 +114,7 @@ fn main() -> anyhow::Result<()> {
         Chore::Speed { elements, runs } => speed::run(elements, runs.into()),
         Chore::Bench(bench) => bench.run(),
         Chore::Instructions { record } => bench::instructions::run(record),
+        Chore::HotCode => bench::hot_code::record(),
         Chore::Fuzz { target, seconds } => fuzz::targets(target.as_deref(), seconds),
         Chore::Dist => {
             dist::build(Profile::RELEASE).map(|archive| println!("{}", archive.display()))

@@ -178,8 +178,10 @@ impl Host {
     ) -> Result<Report, Error> {
         let vendor = self.registry.vendor(plugin)?;
         let (mut form, secrets) = (Form::default(), Secrets::default());
+        // The reply comes first, as it gives up room for the resource.
+        let have = read_reply(have, &vendor).map(Doc::squeezed);
         let resource = manifest::read_lone_resource(resource, &vendor, &secrets, &mut form);
-        let have = form.take(read_reply(have, &vendor));
+        let have = form.take(have);
         let inputs = manifest::finish(form, resource.zip(have), &secrets)?;
         let Some((resource, have)) = inputs else {
             return Err(Problem::new("there is nothing to compare").into());

@@ -26,9 +26,14 @@ impl Build {
     pub(super) fn of_tree(profile: &str, plugins: &str) -> Result<Self> {
         let packages = format!("--package trueup --package trueup-instant {plugins}");
         tools::run(&mut cargo(&format!("build --locked --profile {profile} {packages}")))?;
+        Ok(Self::as_it_is(profile))
+    }
+
+    /// What was last built of the working tree.
+    pub(super) fn as_it_is(profile: &str) -> Self {
         // A release archive has no history.
         let revision = git(&["describe", "--always", "--dirty"]).unwrap_or("unknown".into());
-        Ok(Self { folder: target_folder().join(profile), revision })
+        Self { folder: target_folder().join(profile), revision }
     }
 
     /// It has a target folder of its own, or cargo would take one tree's output for the other's.

@@ -5,6 +5,7 @@ pub(crate) mod build;
 mod chart;
 mod growth;
 mod history;
+pub(crate) mod hot_code;
 pub(crate) mod input;
 pub(crate) mod instructions;
 mod peers;

@@ -12,6 +12,7 @@ mod nodes;
 mod paths;
 mod slips;
 mod slots;
+mod squeeze;
 mod value;
 mod writer;
 mod yaml;

@@ -54,7 +54,9 @@ impl<'a> Nodes<'a> {
             sum ^ touch(&slots.packed[first..=last], |it| it.shape_and_offset)
         }));
         black_box(nodes.map(ends).fold(0, |sum, (first, last)| {
-            let range = slots.get(first).range().start..slots.get(last).range().end;
+            // The last text may be shared with an earlier value, so what follows says where it ends.
+            let next = slots.get((last + 1).min(slots.len() - 1));
+            let range = slots.get(first).start as usize..next.start as usize;
             sum ^ touch(text.as_bytes().get(range).unwrap_or_default(), u32::from)
         }));
     }

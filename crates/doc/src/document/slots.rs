@@ -112,6 +112,17 @@ impl Slots {
         }
     }
 
+    /// Gives a slot a start that is not past its present one.
+    #[inline(always)]
+    pub(super) fn move_back(&mut self, index: usize, start: usize) {
+        let packed = &mut self.packed[index];
+        if packed.length == WIDE {
+            self.wide[(packed.shape_and_offset & OFFSET_MASK) as usize].0 = start as u32;
+        } else {
+            packed.shape_and_offset = packed.shape_and_offset & !OFFSET_MASK | start as u32;
+        }
+    }
+
     #[inline(always)]
     fn pack(&mut self, slot: Slot) -> Packed {
         let (offset, length) = if slot.length < WIDE.into() && slot.start <= OFFSET_MASK {

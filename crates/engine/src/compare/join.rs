@@ -2,16 +2,23 @@
 
 use std::num::NonZeroU64;
 
+use super::index::{Found, Index, for_each_hash};
+
 const NONE: u32 = u32::MAX;
 /// Candidates tried for one element before it counts as unmatched. This keeps a join linear
 /// even when every element has the same hash.
 const MOST_TRIES: usize = 32;
-/// Elements that are hashed before any is looked up, so that the cache misses overlap.
-const BATCH: usize = 64;
 
 /// What an element is joined on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Hash(NonZeroU64);
+
+impl Hash {
+    #[inline]
+    pub(super) fn get(self) -> u64 {
+        self.0.get()
+    }
+}
 
 impl From<u64> for Hash {
     #[inline]
@@ -67,24 +74,16 @@ impl Pairs {
     pub(super) fn join_unique(
         &mut self,
         hash_of_wanted: impl Fn(usize) -> Option<Hash>,
-        live: Hashes,
+        live: Index,
     ) -> bool {
-        let table = Table::new(&live);
         let mut has_repeats = false;
-        let mut batch = [None; BATCH];
-        for start in (0..self.partners.len()).step_by(BATCH) {
-            let batch = &mut batch[..BATCH.min(self.partners.len() - start)];
-            for (offset, hash) in batch.iter_mut().enumerate() {
-                *hash = hash_of_wanted(start + offset);
+        for_each_hash(self.partners.len(), hash_of_wanted, |position, hash| {
+            match hash.map_or(Found::Nothing, |hash| live.find(hash)) {
+                Found::Nothing => {}
+                Found::One(only) if !self.is_taken[only] => self.pair(position, only),
+                Found::One(_) | Found::Several => has_repeats = true,
             }
-            for (offset, hash) in taking_part(batch) {
-                let mut found = table.chain(hash).filter(|entry| live[*entry] == Some(hash));
-                match (found.next(), found.next()) {
-                    (Some(only), None) if !self.is_taken[only] => self.pair(start + offset, only),
-                    (found, _) => has_repeats |= found.is_some(),
-                }
-            }
-        }
+        });
         has_repeats
     }
 
@@ -121,9 +120,7 @@ impl Pairs {
 
 /// The position and hash of each element that has one.
 #[inline]
-pub(super) fn taking_part(
-    hashes: &[Option<Hash>],
-) -> impl DoubleEndedIterator<Item = (usize, Hash)> {
+pub(super) fn taking_part(hashes: &Hashes) -> impl DoubleEndedIterator<Item = (usize, Hash)> {
     hashes.iter().enumerate().filter_map(|(position, hash)| Some((position, (*hash)?)))
 }
 
@@ -146,7 +143,7 @@ impl Table {
 
     #[inline]
     fn head(&self, hash: Hash) -> usize {
-        hash.0.get() as usize & (self.heads.len() - 1)
+        hash.get() as usize & (self.heads.len() - 1)
     }
 
     #[inline]

@@ -5,6 +5,7 @@
 
 mod additions;
 mod comparator;
+mod index;
 mod join;
 mod key;
 mod leftovers;

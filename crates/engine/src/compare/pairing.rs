@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
+use super::index::Index;
 use super::join::{Hash, Hashes, Pairs, taking_part};
 use super::key::{Bucket, ListKey};
 use super::named::NamedKeys;
@@ -71,16 +72,17 @@ impl Walk<'_> {
     }
 
     /// The first key that both sides carry throughout, or else the first that `want` does. It comes
-    /// with the hashes of the live side.
-    fn choose_key<'l>(&self, sides: Sides<'l>, at: &At<'l>) -> Option<(ListKey<'l>, Hashes)> {
+    /// with the live side by that key.
+    fn choose_key<'l>(&self, sides: Sides<'l>, at: &At<'l>) -> Option<(ListKey<'l>, Index)> {
         let sample = sides.live.iter().chain(sides.wanted.iter()).next()?;
         let mut second_best = None;
         for key in ListKey::candidates(at.place, sample) {
             if !sides.wanted.iter().all(|element| key.is_in(element)) {
                 continue;
             }
-            let live: Hashes = sides.live.iter().map(|it| key.raw_hash(it, &self.hashes)).collect();
-            if !live.contains(&None) {
+            let hash_of_live = |position| key.raw_hash(sides.live.at(position), &self.hashes);
+            let live = Index::new(sides.live.len(), hash_of_live);
+            if live.is_whole {
                 return Some((key, live));
             }
             second_best = second_best.or(Some((key, live)));

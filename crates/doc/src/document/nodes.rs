@@ -43,28 +43,40 @@ impl<'a> Nodes<'a> {
     /// Brings the values at these positions into the cache. A walk would wait for each miss in
     /// turn. Here each pass depends only on the one before it, so its misses overlap. Prefetch
     /// instructions are no faster.
-    pub fn warm(&self, positions: impl Iterator<Item = usize> + Clone) {
+    pub fn warm(&self, positions: impl Iterator<Item = usize>) {
         let Doc { slots, text, .. } = self.doc;
-        let nodes = positions.map(|position| self.at(position));
-        let ends = |node: Node<'_>| (node.index(), node.index() + node.descendants());
-        black_box(
-            nodes.clone().fold(0, |sum, node| sum ^ slots.packed[node.index()].shape_and_offset),
-        );
-        black_box(nodes.clone().map(ends).fold(0, |sum, (first, last)| {
-            sum ^ touch(&slots.packed[first..=last], |it| it.shape_and_offset)
-        }));
-        black_box(nodes.map(ends).fold(0, |sum, (first, last)| {
-            // The last text may be shared with an earlier value, so what follows says where it ends.
-            let next = slots.get((last + 1).min(slots.len() - 1));
-            let range = slots.get(first).start as usize..next.start as usize;
-            sum ^ touch(text.as_bytes().get(range).unwrap_or_default(), u32::from)
-        }));
+        let mut spans = Vec::with_capacity(positions.size_hint().1.unwrap_or(0));
+        for position in positions {
+            spans.push([self.indexes[position] as usize; 2]);
+        }
+        touch(&slots.packed, &spans, |it| it.shape_and_offset);
+        // The last text may be shared with an earlier value, so the next value says where one ends.
+        for [first, next] in &mut spans {
+            *next = (*first + 1 + Node::new(self.doc, *first).descendants()).min(slots.len() - 1);
+        }
+        touch(&slots.packed, &spans, |it| it.shape_and_offset);
+        for span in &mut spans {
+            *span = span.map(|index| slots.get(index).start as usize);
+        }
+        touch(text.as_bytes(), &spans, u32::from);
     }
 }
 
-/// Reads one item from each cache line.
+/// Reads one item from each cache line of each span. The ends come first, in a loop too short and
+/// regular for the processor to lose its way.
 #[inline]
-fn touch<T: Copy>(items: &[T], read: impl Fn(T) -> u32) -> u32 {
-    let starts = items.iter().step_by(CACHE_LINE / size_of::<T>()).take(MOST_LINES);
-    starts.chain(items.last()).fold(0, |sum, item| sum ^ read(*item))
+fn touch<T: Copy>(items: &[T], spans: &[[usize; 2]], read: impl Fn(T) -> u32) {
+    let at = |index: usize| items.get(index).map_or(0, |item| read(*item));
+    let (line, mut sum) = (CACHE_LINE / size_of::<T>(), 0);
+    for [first, last] in spans {
+        sum ^= at(*first).wrapping_add(at(*last));
+    }
+    for [first, last] in spans {
+        let mut index = first + line;
+        while index < *last.min(&(first + MOST_LINES * line)) {
+            sum ^= at(index);
+            index += line;
+        }
+    }
+    black_box(sum);
 }

@@ -1,5 +1,8 @@
 //! The elements of a list by the hash of their key, in eleven bytes each.
 
+use std::hint::black_box;
+use std::ops::Range;
+
 use super::join::Hash;
 
 const EMPTY: u64 = 0;
@@ -27,17 +30,60 @@ impl Index {
         let entries = vec![EMPTY; elements + elements / 3 + 1];
         let low = (elements as u64 + 2).next_power_of_two() - 1;
         let mut index = Self { entries, low, is_whole: true };
-        for_each_hash(elements, hash_of, |position, hash| {
-            let Some(hash) = hash else { return index.is_whole = false };
-            let place = index.place_of(hash);
-            let entry = &mut index.entries[place];
-            *entry |= if *entry == EMPTY { hash.get() & !low | (position as u64 + 1) } else { low };
-        });
+        for positions in batches(elements) {
+            for (position, hash) in positions.clone().zip(index.warm(positions, &hash_of)) {
+                match hash {
+                    Some(hash) => index.add(position, hash),
+                    None => index.is_whole = false,
+                }
+            }
+        }
         index
     }
 
+    /// Gives `take` each position of another list, with what is found for it.
+    pub(super) fn find_each(
+        &self,
+        elements: usize,
+        hash_of: impl Fn(usize) -> Option<Hash>,
+        mut take: impl FnMut(usize, Found),
+    ) {
+        for positions in batches(elements) {
+            for (position, hash) in positions.clone().zip(self.warm(positions, &hash_of)) {
+                take(position, hash.map_or(Found::Nothing, |hash| self.find(hash)));
+            }
+        }
+    }
+
+    /// Hashes a batch, and brings the entries that it needs into the cache.
     #[inline]
-    pub(super) fn find(&self, hash: Hash) -> Found {
+    fn warm(
+        &self,
+        positions: Range<usize>,
+        hash_of: impl Fn(usize) -> Option<Hash>,
+    ) -> [Option<Hash>; BATCH] {
+        let mut hashes = [None; BATCH];
+        for (position, hash) in positions.zip(&mut hashes) {
+            *hash = hash_of(position);
+        }
+        if self.entries.len() > BATCH {
+            let entries = hashes.iter().flatten().map(|hash| self.entries[self.home_of(*hash)]);
+            black_box(entries.fold(0, u64::wrapping_add));
+        }
+        hashes
+    }
+
+    #[inline]
+    fn add(&mut self, position: usize, hash: Hash) {
+        let place = self.place_of(hash);
+        self.entries[place] |= match self.entries[place] {
+            EMPTY => hash.get() & !self.low | (position as u64 + 1),
+            _ => self.low,
+        };
+    }
+
+    #[inline]
+    fn find(&self, hash: Hash) -> Found {
         match self.entries[self.place_of(hash)] & self.low {
             EMPTY => Found::Nothing,
             low if low == self.low => Found::Several,
@@ -45,11 +91,16 @@ impl Index {
         }
     }
 
+    #[inline]
+    fn home_of(&self, hash: Hash) -> usize {
+        let fraction = hash.get().rotate_right(self.low.trailing_ones());
+        ((u128::from(fraction) * self.entries.len() as u128) >> u64::BITS) as usize
+    }
+
     /// Where a hash's entry is, or would be.
     #[inline]
     fn place_of(&self, hash: Hash) -> usize {
-        let fraction = hash.get().rotate_right(self.low.trailing_ones());
-        let mut place = ((u128::from(fraction) * self.entries.len() as u128) >> u64::BITS) as usize;
+        let mut place = self.home_of(hash);
         while self.entries[place] != EMPTY && self.entries[place] ^ hash.get() > self.low {
             place = if place + 1 == self.entries.len() { 0 } else { place + 1 };
         }
@@ -57,23 +108,8 @@ impl Index {
     }
 }
 
-/// Gives `take` each position, in order, with its hash.
-#[inline]
-pub(super) fn for_each_hash(
-    elements: usize,
-    hash_of: impl Fn(usize) -> Option<Hash>,
-    mut take: impl FnMut(usize, Option<Hash>),
-) {
-    let mut batch = [None; BATCH];
-    for start in (0..elements).step_by(BATCH) {
-        let positions = start..elements.min(start + BATCH);
-        for (position, hash) in positions.clone().zip(&mut batch) {
-            *hash = hash_of(position);
-        }
-        for (position, hash) in positions.zip(&batch) {
-            take(position, *hash);
-        }
-    }
+fn batches(elements: usize) -> impl Iterator<Item = Range<usize>> {
+    (0..elements).step_by(BATCH).map(move |start| start..elements.min(start + BATCH))
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU64;
 
-use super::index::{Found, Index, for_each_hash};
+use super::index::{Found, Index};
 
 const NONE: u32 = u32::MAX;
 /// Candidates tried for one element before it counts as unmatched. This keeps a join linear
@@ -77,12 +77,10 @@ impl Pairs {
         live: Index,
     ) -> bool {
         let mut has_repeats = false;
-        for_each_hash(self.partners.len(), hash_of_wanted, |position, hash| {
-            match hash.map_or(Found::Nothing, |hash| live.find(hash)) {
-                Found::Nothing => {}
-                Found::One(only) if !self.is_taken[only] => self.pair(position, only),
-                Found::One(_) | Found::Several => has_repeats = true,
-            }
+        live.find_each(self.partners.len(), hash_of_wanted, |position, found| match found {
+            Found::Nothing => {}
+            Found::One(only) if !self.is_taken[only] => self.pair(position, only),
+            Found::One(_) | Found::Several => has_repeats = true,
         });
         has_repeats
     }

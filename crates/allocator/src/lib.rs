@@ -19,7 +19,8 @@ use self::pages::Pages as LargeBlocks;
 #[cfg(not(target_os = "linux"))]
 use std::alloc::System as LargeBlocks;
 
-const LARGE: usize = 128 << 10;
+/// Above a page of a listing, so that the memory of one is used again for the next.
+const LARGE: usize = 512 << 10;
 
 #[global_allocator]
 static ALLOCATOR: BySize = BySize;

@@ -19,7 +19,7 @@ impl Builder {
         // What is made is mostly as large as its pattern, and a loop makes many.
         let slots = (like.descendants() + 1).min(MOST_RESERVED);
         doc.slots.packed.reserve_exact(slots);
-        doc.positions.reserve_exact(slots);
+        doc.positions.packed.reserve_exact(slots);
         doc.text.reserve_exact(slots * size_of::<u64>());
         Self(doc)
     }
@@ -90,6 +90,6 @@ impl Builder {
 
     fn place(&mut self, from: Node<'_>) {
         let position = from.doc().position(from.index()).unwrap_or((1, 1));
-        self.0.positions.resize(self.0.slots.len(), position);
+        self.0.positions.fill(self.0.slots.len(), position);
     }
 }

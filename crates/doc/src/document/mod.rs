@@ -10,6 +10,7 @@ mod json;
 mod node;
 mod nodes;
 mod paths;
+mod positions;
 mod slips;
 mod slots;
 mod squeeze;
@@ -27,6 +28,7 @@ pub use nodes::Nodes;
 pub use value::Numbers;
 pub use writer::Writer;
 
+use self::positions::Positions;
 use self::slots::{Slot, Slots};
 use crate::Problem;
 
@@ -44,7 +46,7 @@ pub struct Doc {
     source_length: usize,
     slots: Slots,
     /// The line and column of each slot of a YAML document.
-    positions: Vec<(u32, u32)>,
+    positions: Positions,
     line_starts: OnceLock<Vec<u32>>,
     /// The slots whose text has been replaced, in order.
     replaced: Vec<usize>,
@@ -142,7 +144,9 @@ impl Doc {
             let slot =
                 if slot.is_container() { slot } else { part.store(value.shape(), value.text()) };
             part.slots.push(slot);
-            part.positions.extend(whole.position(index));
+            if let Some(position) = whole.position(index) {
+                part.positions.push(position);
+            }
         }
         part
     }
@@ -153,7 +157,7 @@ impl Doc {
             text: String::new(),
             source_length: 0,
             slots: Slots::default(),
-            positions: Vec::new(),
+            positions: Positions::default(),
             line_starts: OnceLock::new(),
             replaced: Vec::new(),
             parents: None,
@@ -188,7 +192,7 @@ impl Doc {
     /// The line and column of a slot, counted from 1, if the document came from text.
     fn position(&self, index: usize) -> Option<(u32, u32)> {
         if let Some(position) = self.positions.get(index) {
-            return Some(*position);
+            return Some(position);
         }
         // Decoded text has no place of its own, so the value before it stands in.
         let in_source = |slot: &Slot| (slot.start as usize) < self.source_length;

@@ -185,7 +185,7 @@ impl<'a> Node<'a> {
     #[doc(hidden)]
     pub fn is_alias_of(self, other: Node<'_>) -> bool {
         let inside = |node: Node<'_>| node.index() + 1..node.end() as usize;
-        let Doc { slots, positions, .. } = self.doc;
+        let (slots, positions) = (&self.doc.slots, &self.doc.positions.packed);
         std::ptr::eq(self.doc, other.doc)
             && self.slot() == other.slot()
             && slots.iter(inside(self)).eq(slots.iter(inside(other)))

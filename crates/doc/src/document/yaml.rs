@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput, Tag};
 
 use super::json::number_length;
-use super::{Doc, MAX_BYTES, MAX_DEPTH, Node, Shape, Slot, TOO_DEEP, slips};
+use super::{Doc, MAX_BYTES, MAX_DEPTH, Node, Shape, Slot, TOO_DEEP, positions, slips};
 use crate::Problem;
 
 /// Anchors and aliases may copy this many bytes, and some for each byte of source, up to a most.
@@ -55,7 +55,7 @@ struct Reader<'a> {
 
 struct Anchored {
     slots: Vec<Slot>,
-    positions: Vec<(u32, u32)>,
+    positions: Vec<positions::Packed>,
     height: usize,
     weight: usize,
 }
@@ -123,7 +123,7 @@ impl<'a> Reader<'a> {
             // Text is not copied here, but whatever reads an alias of it later does copy it.
             let weight = text + slots.len() * VALUE_BYTES;
             self.spend(slots.len() * VALUE_BYTES, span)?;
-            let positions = self.doc.positions[index..].to_vec();
+            let positions = self.doc.positions.packed[index..].to_vec();
             self.anchors.insert(anchor, Anchored { slots, positions, height, weight });
         }
         Ok(height)
@@ -179,7 +179,7 @@ impl<'a> Reader<'a> {
         for slot in &anchored.slots {
             self.doc.slots.push(*slot);
         }
-        self.doc.positions.extend(&anchored.positions);
+        self.doc.positions.packed.extend(&anchored.positions);
         Ok(anchored.height)
     }
 
@@ -288,13 +288,13 @@ impl<'a> Reader<'a> {
             .iter()
             .flat_map(|(name, value)| name.index()..=value.index() + value.descendants());
         let (slots, positions): (Vec<_>, Vec<_>) =
-            indexes.map(|at| (self.doc.slots.get(at), self.doc.positions[at])).unzip();
+            indexes.map(|at| (self.doc.slots.get(at), self.doc.positions.packed[at])).unzip();
         self.doc.slots.packed.truncate(index);
         self.doc.slots.push(Slot::new(Shape::Object, 0, slots.len()));
         for slot in slots {
             self.doc.slots.push(slot);
         }
-        self.doc.positions.splice(index + 1.., positions);
+        self.doc.positions.packed.splice(index + 1.., positions);
         Ok(())
     }
 }

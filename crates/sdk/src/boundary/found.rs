@@ -7,7 +7,7 @@ use super::operation;
 use crate::{ErrorKind, Live, Read, Result, Session};
 
 /// Enough that a message costs little beside its content.
-const FULL: usize = 256 << 10;
+const FULL: usize = 64 << 10;
 
 /// The message of [`operation::FOUND`].
 #[derive(Default, Serialize, Deserialize)]

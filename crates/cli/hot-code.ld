@@ -308,7 +308,6 @@ SECTIONS { .text.hot : {
 .text._mi_theap_main*
 .text._mi_theap_me*
 .text._mi_theap_page_reclaim*
-.text._mi_theap_profilers_check*
 .text._mi_theap_u*
 .text._mi_thread_init*
 .text._mi_thread_local_get*
@@ -321,6 +320,7 @@ SECTIONS { .text.hot : {
 .text.chacha_block*
 .text.mi_a*
 .text.mi_b*
+.text.mi_collect*
 .text.mi_digit_value*
 .text.mi_env_scan_entry*
 .text.mi_find_page*
@@ -373,9 +373,11 @@ SECTIONS { .text.hot : {
 .text._ZN4core3str11validations15next_code_point*
 .text._ZN4core3str21_$LT$impl$u20$str$GT$11starts_with*
 .text._ZN4core4hash11BuildHasher8hash_one*
+.text._ZN5alloc3vec10partial_eq117_$LT$impl$u20$core..cmp..PartialEq$LT$alloc..vec..Vec$LT$U$C$A2$GT$$GT$$u20$for$u20$alloc..vec..Vec$LT$T$C$A1$GT$$GT$2eq*
 .text._ZN71_$LT$core..hash..sip..Hasher$LT$S$GT$$u20$as$u20$core..hash..Hasher$GT$5write*
 .text._ZN79_$LT$hashbrown..raw..RawTable$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop*
 .text._ZN97_$LT$core..str..pattern..MultiCharEqSearcher$LT$C$GT$$u20$as$u20$core..str..pattern..Searcher$GT$4next*
+.text._ZN9hashbrown3map14equivalent_key28_$u7b$$u7b$closure$u7d$$u7d$*
 .text._ZN9hashbrown3map28HashMap$LT$K$C$V$C$S$C$A$GT$6insert*
 .text._ZN9hashbrown3raw*
 .text.unlikely._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$14reserve_rehash*
@@ -507,6 +509,7 @@ SECTIONS { .text.hot : {
 .text._RNvNtNtCsjrHSEGnQ3l9_3std2io5stdio6stdout*
 .text._RNvNtNtNtCsjrHSEGnQ3l9_3std3sys2fs4unix9try_statx*
 .text._RNvNtNtNtCsjrHSEGnQ3l9_3std3sys6random5linux*
+.text._RNvNtNtNtNtCsjrHSEGnQ3l9_3std3sys12thread_local11destructors10linux_like8register*
 .text._RNvNtNtNtNtNtCsjrHSEGnQ3l9_3std3sys3pal4unix14stack_overflow11thread_info16set_current_info*
 .text._RNvNtNtNtNtNtCsjrHSEGnQ3l9_3std3sys3pal4unix14stack_overflow3imp12*
 .text._RNvNvNtNtNtNtCsjrHSEGnQ3l9_3std3sys4args4unix3imp15ARGV_INIT_ARRAY12init_wrapper*
@@ -1304,6 +1307,7 @@ SECTIONS { .text.hot : {
 .text._ZN4core3ptr108drop_in_place$LT$core..result..Result$LT$trueup_host..connect..read..Reading$C$alloc..string..String$GT$$GT$*
 .text._ZN4core3ptr109drop_in_place$LT$*
 .text._ZN4core3ptr111drop_in_place$LT$*
+.text._ZN4core3ptr113drop_in_place$LT$trueup_host..vendor..recent..Recent$LT$core..option..Option$LT$alloc..string..String$GT$$GT$$GT$*
 .text._ZN4core3ptr116drop_in_place$LT$alloc..vec..Vec$LT$indexmap..Bucket$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$$GT$*
 .text._ZN4core3ptr118drop_in_place$LT$alloc..boxed..Box$LT$dyn$u20$core..error..Error$u2b$core..marker..Sync$u2b$core..marker..Send$GT$$GT$*
 .text._ZN4core3ptr128drop_in_place$LT$$u5b$$LP$$RF$str$C$alloc..vec..Vec$LT$alloc..string..String$GT$$C$trueup_doc..document..node..Node$RP$$u5d$$GT$*
@@ -1352,6 +1356,7 @@ SECTIONS { .text.hot : {
 .text._ZN4core3ptr61drop_in_place$LT$alloc..vec..Vec$LT$$LP$u32$C$u32$RP$$GT$$GT$*
 .text._ZN4core3ptr62drop_in_place$LT$$u5b$trueup_engine..finding..Finding$u5d$$GT$*
 .text._ZN4core3ptr62drop_in_place$LT$trueup_host..manifest..resource..Resource$GT$*
+.text._ZN4core3ptr63drop_in_place$LT$trueup_doc..document..positions..Positions$GT$*
 .text._ZN4core3ptr64drop_in_place$LT$trueup_engine..rules..by_segment..BySegment$GT$*
 .text._ZN4core3ptr65drop_in_place$LT$alloc..vec..Vec$LT$alloc..string..String$GT$$GT$*
 .text._ZN4core3ptr67drop_in_place$LT$*
@@ -1374,6 +1379,7 @@ SECTIONS { .text.hot : {
 .text._ZN4core3ptr86drop_in_place$LT$alloc..boxed..Box$LT$$u5b$trueup_sdk..location..Declared$u5d$$GT$$GT$*
 .text._ZN4core3ptr87drop_in_place$LT$core..option..Option$LT$trueup_host..plan..requests..FlatWrite$GT$$GT$*
 .text._ZN4core3ptr88drop_in_place$LT$alloc..vec..Vec$LT$alloc..vec..Vec$LT$alloc..string..String$GT$$GT$$GT$*
+.text._ZN4core3ptr93drop_in_place$LT$trueup_host..vendor..recent..Recent$LT$trueup_engine..custom..Answer$GT$$GT$*
 .text._ZN4core3ptr94drop_in_place$LT$alloc..vec..Vec$LT$alloc..sync..Arc$LT$trueup_engine..rules..Rule$GT$$GT$$GT$*
 .text._ZN4core3ptr98drop_in_place$LT$indexmap..inner..Core$LT$alloc..string..String$C$serde_json..value..Value$GT$$GT$*
 .text._ZN4core3str21_$LT$impl$u20$str$GT$11starts_with*
@@ -1428,6 +1434,7 @@ SECTIONS { .text.hot : {
 .text._ZN85_$LT$trueup_host..sparse..Sparse$LT$T$GT$$u20$as$u20$core..convert..From$LT$T$GT$$GT$4from*
 .text._ZN86_$LT$alloc..vec..into_iter..IntoIter$LT$T$C$A$GT$$u20$as$u20$core..ops..drop..Drop$GT$4drop*
 .text._ZN86_$LT$serde_json..value..de..EnumDeserializer$u20$as$u20$serde_core..de..EnumAccess$GT$12variant_seed*
+.text._ZN87_$LT$trueup_host..vendor..recent..Recent$LT$T$GT$$u20$as$u20$core..default..Default$GT$7default*
 .text._ZN88_$LT$serde_json..value..de..KeyClassifier$u20$as$u20$serde_core..de..DeserializeSeed$GT$11deserialize*
 .text._ZN8indexmap3map25IndexMap$LT$K$C$V$C$S$GT$11insert_full*
 .text._ZN8indexmap5inner17Core$LT$K$C$V$GT$10push_entry*

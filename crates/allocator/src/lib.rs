@@ -7,15 +7,16 @@
 
 #[cfg(target_os = "linux")]
 mod pages;
+mod spares;
 
 use std::alloc::{GlobalAlloc, Layout};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use libmimalloc_sys::{mi_option_allow_thp, mi_option_arena_reserve, mi_option_set};
-use mimalloc::MiMalloc;
+use libmimalloc_sys::{mi_collect, mi_option_allow_thp, mi_option_arena_reserve, mi_option_set};
 
 #[cfg(target_os = "linux")]
 use self::pages::Pages as LargeBlocks;
+use self::spares::SmallBlocks;
 #[cfg(not(target_os = "linux"))]
 use std::alloc::System as LargeBlocks;
 
@@ -43,6 +44,15 @@ fn set_up_once() {
     }
 }
 
+/// mimalloc keeps freed pages for a while, and a large block cannot use them.
+fn make_room_for(size: usize) {
+    const WORTH_IT: usize = 16 << 20;
+    if size >= WORTH_IT {
+        // SAFETY: it gives back only pages that hold no block.
+        unsafe { mi_collect(true) };
+    }
+}
+
 // SAFETY: a block's size alone says which allocator has it, and each call passes that size on.
 unsafe impl GlobalAlloc for BySize {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
@@ -50,8 +60,11 @@ unsafe impl GlobalAlloc for BySize {
         // SAFETY: the caller's promises about `layout` are those that both allocators need.
         unsafe {
             match layout.size() {
-                ..LARGE => MiMalloc.alloc(layout),
-                _ => LargeBlocks.alloc(layout),
+                ..LARGE => SmallBlocks.alloc(layout),
+                size => {
+                    make_room_for(size);
+                    LargeBlocks.alloc(layout)
+                }
             }
         }
     }
@@ -60,7 +73,7 @@ unsafe impl GlobalAlloc for BySize {
         // SAFETY: the block was made with this layout, and so by this allocator.
         unsafe {
             match layout.size() {
-                ..LARGE => MiMalloc.dealloc(block, layout),
+                ..LARGE => SmallBlocks.dealloc(block, layout),
                 _ => LargeBlocks.dealloc(block, layout),
             }
         }
@@ -71,8 +84,11 @@ unsafe impl GlobalAlloc for BySize {
         // is of what two distinct blocks both have room for.
         unsafe {
             match (layout.size(), size) {
-                (LARGE.., LARGE..) => LargeBlocks.realloc(block, layout, size),
-                // mimalloc's own way takes twice as long, and a block that doubles never stays put.
+                (LARGE.., LARGE..) => {
+                    make_room_for(size);
+                    LargeBlocks.realloc(block, layout, size)
+                }
+                // A small block that doubles could not stay where it is anyway.
                 (old_size, _) => {
                     let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
                     if !moved.is_null() {
@@ -82,6 +98,43 @@ unsafe impl GlobalAlloc for BySize {
                     moved
                 }
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each holds bytes that only it has, so two that overlapped would show.
+    #[test]
+    fn blocks_keep_their_contents_as_they_grow_shrink_and_change_threads() {
+        let sizes = (1..600).chain([LARGE - 1, LARGE, 3 << 20]);
+        let mut blocks = Vec::from_iter(sizes.map(|size| vec![size as u8; size]));
+        for round in 0..4 {
+            let resize = move || {
+                for block in &mut blocks {
+                    let size = if round % 2 == 0 { block.len() * 2 } else { block.len() / 2 };
+                    block.resize(size, block[0]);
+                    block.shrink_to_fit();
+                }
+                blocks
+            };
+            blocks = std::thread::spawn(resize).join().unwrap();
+        }
+        for block in blocks {
+            assert!(block.iter().all(|byte| *byte == block.len() as u8), "{}", block.len());
+        }
+    }
+
+    #[test]
+    fn a_spare_block_is_not_given_to_a_value_that_needs_more_alignment() {
+        #[repr(align(64))]
+        struct Aligned(#[allow(dead_code)] u8);
+        for _ in 0..100 {
+            drop(std::hint::black_box(vec![0_u8; 64]));
+            let aligned = Box::leak(Box::new(Aligned(0)));
+            assert_eq!(std::hint::black_box(std::ptr::from_mut(aligned)).addr() % 64, 0);
         }
     }
 }

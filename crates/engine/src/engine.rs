@@ -12,7 +12,7 @@ use crate::glob::UriGlob;
 use crate::job::Job;
 use crate::resource::{Action, Diff, Options, Resource};
 use crate::rules::{
-    Automaton, BySegment, Condition, Identity, Level, Place, Rule, Rules, paths_astray,
+    Automaton, BySegment, Condition, Level, Pattern, Place, Rule, Rules, paths_astray,
 };
 use crate::scalar::Scalars;
 use crate::{Problem, Problems, path};
@@ -22,12 +22,37 @@ const MOST_CACHED: usize = 1024;
 
 /// The rules that apply, each with the specificity of its resource pattern.
 type Applying<'r> = Vec<(&'r Arc<Rule>, (usize, usize))>;
-/// The same, as a key.
-type Selection = Vec<(Identity, (usize, usize))>;
+
+/// The same, as a key that is quick to hash.
+#[derive(PartialEq, Eq, Hash)]
+struct Selection {
+    /// For each rule, its address, or 0 for a shorthand, and its specificity.
+    numbers: Vec<usize>,
+    /// Each `keys_ignore` or `remove`, which thousands of resources may state alike.
+    shorthands: Vec<(&'static str, Arc<Vec<Pattern>>)>,
+}
+
+impl Selection {
+    fn of(applying: &Applying<'_>) -> Self {
+        let (mut numbers, mut shorthands) = (Vec::with_capacity(3 * applying.len()), Vec::new());
+        // An automaton holds each rule that has a pattern, so no other can come to have its address.
+        for (rule, specificity) in applying.iter().filter(|(rule, _)| !rule.patterns.is_empty()) {
+            let mut address = Arc::as_ptr(rule).addr();
+            if let Some(key) = rule.shorthand() {
+                shorthands.push((key, Arc::clone(&rule.patterns)));
+                address = 0;
+            }
+            numbers.extend([address, specificity.0, specificity.1]);
+        }
+        Self { numbers, shorthands }
+    }
+}
 
 /// Compares resources. It does no I/O, and can be shared between threads.
 pub struct Engine {
     rules: Rules,
+    /// Those of them that a user wrote.
+    users_rules: Vec<Arc<Rule>>,
     by_segment: BySegment,
     custom: Arc<dyn Comparators>,
     comparators: Arc<[String]>,
@@ -54,6 +79,7 @@ impl Engine {
         let comparators = custom.comparators();
         let custom_names = [custom.normalisers(), comparators.clone()].concat();
         Self {
+            users_rules: rules.0.iter().filter(is_users).cloned().collect(),
             by_segment: BySegment::new(&rules),
             rules,
             custom,
@@ -109,8 +135,7 @@ impl Engine {
     #[doc(hidden)]
     pub fn paths_astray(&self, resource: &Resource<'_>) -> Vec<Problem> {
         let Some(config) = resource.config else { return Vec::new() };
-        let all = self.rules.0.iter().chain(&resource.rules.0);
-        let all = all.filter(|rule| matches!(rule.level, Level::User | Level::Resource));
+        let all = self.users_rules.iter().chain(resource.rules.0.iter().filter(is_users));
         let mut astray = Vec::new();
         for rule in all {
             astray.extend(paths_astray(rule, config).into_iter().map(|problem| (rule, problem)));
@@ -160,7 +185,7 @@ impl Engine {
         };
         let shared = self.by_segment.candidates(&uri);
         let mut applying = Applying::with_capacity(shared.len() + resource.rules.0.len());
-        for rule in shared.iter().map(|at| &self.rules.0[*at]).chain(&resource.rules.0) {
+        for rule in shared.iter().map(|at| &self.rules.0[*at]).chain(resource.rules.0.iter()) {
             let mut specificity = rule.resources.is_empty().then_some((0, 0));
             for glob in rule.resources.iter().filter(|glob| glob.matches(&uri)) {
                 specificity = specificity.max(Some(glob.specificity()));
@@ -175,11 +200,7 @@ impl Engine {
     }
 
     pub(crate) fn compile(&self, applying: &Applying<'_>) -> Arc<Automaton> {
-        // An automaton holds each rule that has a pattern, so no other can come to have its address.
-        let mut selection = Selection::with_capacity(applying.len());
-        for (rule, specificity) in applying.iter().filter(|(rule, _)| !rule.patterns.is_empty()) {
-            selection.push((rule.identity(), *specificity));
-        }
+        let selection = Selection::of(applying);
         let mut compiled = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
         if compiled.len() >= MOST_CACHED {
             compiled.clear();
@@ -187,6 +208,10 @@ impl Engine {
         let compile = || Arc::new(Automaton::new(applying, Arc::clone(&self.comparators)));
         Arc::clone(compiled.entry(selection).or_insert_with(compile))
     }
+}
+
+fn is_users(rule: &&Arc<Rule>) -> bool {
+    matches!(rule.level, Level::User | Level::Resource)
 }
 
 /// Whether the live value at `names`, or failing that the wanted one, is one of `values`.

@@ -47,12 +47,12 @@ pub(crate) fn clean(written: &str) -> Result<String, Problem> {
         )
         .help("write the resource's full path"));
     }
-    Ok(query.map_or_else(|| format!("/{path}"), |query| format!("/{path}?{query}")))
+    Ok(query.map_or_else(|| ["/", path].concat(), |query| ["/", path, "?", query].concat()))
 }
 
 /// Whether a segment is `.` or `..`, in any spelling that a URL parser takes for them.
 pub(crate) fn is_dots(segment: &str) -> bool {
-    segment.starts_with(['.', '%'])
+    matches!(segment.as_bytes(), [b'.' | b'%', ..])
         && matches!(&*segment.to_ascii_lowercase().replace("%2e", "."), "." | "..")
 }
 

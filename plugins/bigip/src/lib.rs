@@ -180,7 +180,7 @@ impl Plugin for BigIp {
 fn sets_the_same(outer: &Declared, list: &str, inner: &Declared) -> bool {
     let Ok(object) = Object::parse(&inner.location.uri) else { return true };
     let scope = Scope::from_context(&outer.location.context);
-    let path = |name: &str| normalisers::member_path(name, &scope);
+    let path = |name: &str| normalisers::member_path(name.to_owned(), &scope);
     let is_it = |element: &&Value| {
         element::name(element).is_some_and(|it| path(&it) == path(object.own_name()))
     };

@@ -1,5 +1,8 @@
 //! Scalars in their canonical form, by the names that rules use.
 
+use std::borrow::Cow;
+
+use serde::Deserialize;
 use trueup_sdk::Side;
 
 use crate::element::join_path;
@@ -20,7 +23,7 @@ pub(crate) const NORMALISERS: [(&str, Normaliser); 21] = [
     ("listed-name", |parts, _, _| Some(listed(parts, |_| None))),
     ("listed-port", |parts, _, _| Some(listed(parts, |it| Some(service::port(it)?.to_string())))),
     ("member-name", |text, _, scope| address::endpoint(split_leaf(text).1, scope)),
-    ("member-path", |parts, _, scope| Some(member_path(&joined(parts)?, scope))),
+    ("member-path", |parts, _, scope| Some(member_path(joined(parts)?, scope))),
     ("monitor-text", |text, _, _| Some(monitor::escaped(text))),
     ("own-name", |text, _, scope| own_name(text, scope)),
     ("own-path", |parts, _, scope| Some(scope.own_path(&joined(parts)?))),
@@ -85,8 +88,11 @@ fn destination(text: &str, scope: &Scope) -> Option<String> {
     Some([folder, "/", &address::endpoint(leaf, scope)?].concat())
 }
 
-pub(crate) fn member_path(name: &str, scope: &Scope) -> String {
-    destination(name, scope).unwrap_or_else(|| scope.own_path(name))
+pub(crate) fn member_path(name: String, scope: &Scope) -> String {
+    if name.starts_with('/') && address::is_plain_endpoint(split_leaf(&name).1) {
+        return name;
+    }
+    destination(&name, scope).unwrap_or_else(|| scope.own_path(&name))
 }
 
 fn translation(text: &str, scope: &Scope) -> Option<String> {
@@ -107,6 +113,9 @@ fn listed(parts: &str, canonical: impl Fn(&str) -> Option<String>) -> String {
 
 /// The path that a JSON list of partition, folder and name spells.
 fn joined(parts: &str) -> Option<String> {
-    let [partition, folder, name]: [Option<String>; 3] = serde_json::from_str(parts).ok()?;
-    Some(join_path(partition.as_deref(), folder.as_deref(), &name?))
+    #[derive(Deserialize)]
+    struct Part<'p>(#[serde(borrow)] Cow<'p, str>);
+    let parts: [Option<Part<'_>>; 3] = serde_json::from_str(parts).ok()?;
+    let [partition, folder, name] = parts.each_ref().map(|part| Some(&*part.as_ref()?.0));
+    Some(join_path(partition, folder, name?))
 }

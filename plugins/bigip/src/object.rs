@@ -187,11 +187,13 @@ impl Object {
 
     /// The URIs of its partition, its folders and the objects that hold it.
     pub(crate) fn parents(&self) -> Vec<String> {
-        let partition = self.partition().map(|name| Self::new("auth/partition", name));
-        let ends = self.name.match_indices('/').skip(2);
-        let folders = ends.map(|(end, _)| Self::new("sys/folder", &self.name[..end]));
-        let holders = std::iter::successors(self.holder(), Self::holder);
-        partition.into_iter().chain(folders).chain(holders).map(|it| it.uri()).collect()
+        let uri = |collection, name| [ROOT, collection, "/", &encode(name)].concat();
+        let mut parents = Vec::from_iter(self.partition().map(|name| uri("auth/partition", name)));
+        for (end, _) in self.name.match_indices('/').skip(2) {
+            parents.push(uri("sys/folder", &self.name[..end]));
+        }
+        parents.extend(std::iter::successors(self.holder(), Self::holder).map(|it| it.uri()));
+        parents
     }
 
     /// The fields that name it in a POST.

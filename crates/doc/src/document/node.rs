@@ -64,10 +64,14 @@ impl<'a> Node<'a> {
     /// The member called `name`.
     #[inline]
     pub fn get(self, name: &str) -> Option<Node<'a>> {
-        for (found, value) in self.raw_members() {
-            if found.spells(name) {
-                return Some(value);
+        let slots = &self.doc.slots;
+        let end = if self.shape() == Shape::Object { self.end() as usize } else { 0 };
+        let mut at = self.index() + 1;
+        while at < end {
+            if slots.may_have_length(at, name.len()) && Node::new(self.doc, at).spells(name) {
+                return Some(Node::new(self.doc, at + 1));
             }
+            at += 2 + slots.descendants(at + 1) as usize;
         }
         None
     }
@@ -257,7 +261,7 @@ impl<'a> Node<'a> {
     /// The index after this value's last descendant.
     #[inline]
     fn end(self) -> u32 {
-        self.index + 1 + if self.is_container() { self.slot().length } else { 0 }
+        self.index + 1 + self.doc.slots.descendants(self.index())
     }
 }
 

@@ -20,6 +20,17 @@ impl<'a> Nodes<'a> {
         Self { doc, indexes }
     }
 
+    /// The elements of a list. Most are as large as the first, which says how much room they need.
+    pub fn of_list(list: Node<'a>) -> Self {
+        const MOST_RESERVED: usize = 1 << 17;
+        let each = list.elements().next().map_or(1, |first| 1 + first.descendants());
+        let mut indexes = Vec::with_capacity((list.descendants() / each).min(MOST_RESERVED));
+        for element in list.elements() {
+            indexes.push(element.index() as u32);
+        }
+        Self { doc: list.doc(), indexes }
+    }
+
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.indexes.is_empty()

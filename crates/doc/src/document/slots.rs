@@ -89,6 +89,20 @@ impl Slots {
         Slot { shape: packed.shape(), start, length }
     }
 
+    /// The number of names and values inside.
+    #[inline(always)]
+    pub(super) fn descendants(&self, index: usize) -> u32 {
+        let is_container = self.packed[index].shape_and_offset >> OFFSET_BITS >= Shape::List as u32;
+        if is_container { self.get(index).length } else { 0 }
+    }
+
+    /// Tells from one byte that most slots do not.
+    #[inline(always)]
+    pub(super) fn may_have_length(&self, index: usize, length: usize) -> bool {
+        let packed = self.packed[index].length;
+        usize::from(packed) == length || packed == WIDE
+    }
+
     pub(super) fn iter(&self, indexes: Range<usize>) -> impl DoubleEndedIterator<Item = Slot> {
         indexes.map(|index| self.get(index))
     }

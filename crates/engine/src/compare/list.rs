@@ -220,7 +220,7 @@ fn order_counts(facts: &Facts, key: Option<&ListKey<'_>>) -> bool {
 /// The elements to compare: in order of rank if they have one, and once each in a set of scalars.
 fn elements<'n>(list: Node<'n>, facts: &Facts) -> Nodes<'n> {
     if list.shape() == Shape::List && facts.order != Some(Order::Set) && facts.rank.is_none() {
-        return Nodes::new(list.doc(), list.elements());
+        return Nodes::of_list(list);
     }
     let is_cleared = list.shape() != Shape::List && facts.is_unset(list);
     let mut seen = HashSet::default();

@@ -63,7 +63,7 @@ pub(super) fn kind(node: Node<'_>, form: &mut Form) -> Kind {
     if let Some(fields) = keys.get("fields") {
         kind.fields = reader.fields(fields, &[Vec::new()], &in_uri);
     }
-    kind.rules = Rules(reader.rules);
+    kind.rules = Rules(reader.rules.into());
     for name in in_uri.iter().filter(|name| !kind.fields.iter().any(|field| field.name == **name)) {
         let problem =
             uri.unwrap_or(node).problem(format!("`{{{name}}}` in the uri is not a field"));

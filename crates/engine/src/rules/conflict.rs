@@ -8,7 +8,7 @@ use crate::form::{Form, suggest};
 use crate::scalar::{BUILT_IN, Comparison};
 
 pub(super) fn unknown_comparisons(rules: &Rules, known: &[String], form: &mut Form) {
-    for rule in &rules.0 {
+    for rule in rules.0.iter() {
         for name in rule.facts.iter().flat_map(|stated| custom_names(&stated.fact)) {
             if !known.iter().any(|known| known == name) {
                 let built_in = BUILT_IN.iter().map(|(name, _)| *name);

@@ -50,7 +50,7 @@ pub enum Level {
 
 /// Rules that have been read and checked. Cheap to clone.
 #[derive(Debug, Clone, Default)]
-pub struct Rules(pub(crate) Vec<Arc<Rule>>);
+pub struct Rules(pub(crate) Arc<Vec<Arc<Rule>>>);
 
 #[derive(Debug, Clone)]
 pub(crate) struct Rule {
@@ -66,14 +66,6 @@ pub(crate) struct Rule {
     pub why: Arc<str>,
     /// Where it was written, as a problem without a message.
     pub origin: Problem,
-}
-
-/// What tells rules apart, for reusing what was compiled from them.
-#[derive(PartialEq, Eq, Hash)]
-pub(crate) enum Identity {
-    Address(usize),
-    /// A `keys_ignore` or `remove`, which thousands of resources may each state alike.
-    Shorthand(&'static str, Arc<Vec<Pattern>>),
 }
 
 /// A fact with the words that it was written in.
@@ -158,7 +150,7 @@ impl Rules {
     pub fn add_removal(&mut self, path: &str) -> Result<(), Problem> {
         let added = Self::removing(path)?;
         let new = &added.0[0];
-        match self.0.last_mut().and_then(Arc::get_mut) {
+        match Arc::make_mut(&mut self.0).last_mut().and_then(Arc::get_mut) {
             Some(last) if last.shorthand() == new.shorthand() && last.why == new.why => {
                 Arc::make_mut(&mut last.patterns).extend_from_slice(&new.patterns);
             }
@@ -178,14 +170,19 @@ impl Rules {
 
     /// Adds other rules to these.
     pub fn extend(&mut self, other: &Self) {
-        self.0.extend(other.0.iter().cloned());
+        // Most resources have only the rules of their type, and so share one list.
+        if self.0.is_empty() {
+            self.clone_from(other);
+        } else if !other.0.is_empty() {
+            Arc::make_mut(&mut self.0).extend_from_slice(&other.0);
+        }
     }
 
     /// These rules, less those from a file that names another plugin.
     #[must_use]
     pub fn for_plugin(&self, name: &str) -> Self {
         let is_meant = |rule: &&Arc<Rule>| rule.plugin.as_deref().is_none_or(|it| it == name);
-        Self(self.0.iter().filter(is_meant).cloned().collect())
+        Self(Arc::new(self.0.iter().filter(is_meant).cloned().collect()))
     }
 
     /// The plugins that the rules' files name, each with a problem placed at one such rule.
@@ -209,7 +206,7 @@ impl Rules {
             let facts: Vec<_> = facts.cloned().collect();
             (!facts.is_empty()).then(|| Arc::new(Rule { facts, ..Rule::clone(rule) }))
         };
-        Self(self.0.iter().filter_map(only).collect())
+        Self(Arc::new(self.0.iter().filter_map(only).collect()))
     }
 
     /// Whether any of them comes from `remove`.
@@ -218,7 +215,8 @@ impl Rules {
     }
 
     fn of_resource(patterns: Vec<Pattern>, facts: Vec<Stated>, why: &str) -> Self {
-        Self(vec![Arc::new(Rule::new(Level::Resource, patterns, facts, why, Problem::new("")))])
+        let rule = Rule::new(Level::Resource, patterns, facts, why, Problem::new(""));
+        Self(Arc::new(vec![Arc::new(rule)]))
     }
 }
 
@@ -237,15 +235,8 @@ impl Rule {
         Self { level, plugin: None, resources, when, patterns, facts, lessons, why, origin }
     }
 
-    pub(crate) fn identity(self: &Arc<Self>) -> Identity {
-        match self.shorthand() {
-            Some(key) => Identity::Shorthand(key, Arc::clone(&self.patterns)),
-            None => Identity::Address(Arc::as_ptr(self).addr()),
-        }
-    }
-
     /// The key of a resource that it stands for, if it was not written as a rule.
-    fn shorthand(&self) -> Option<&'static str> {
+    pub(crate) fn shorthand(&self) -> Option<&'static str> {
         match self.facts[..] {
             [Stated { key: key @ ("keys_ignore" | "remove"), .. }] => Some(key),
             _ => None,

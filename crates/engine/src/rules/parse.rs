@@ -50,7 +50,7 @@ pub(super) fn list(
         }
         Some(Arc::new(Rule { plugin: plugin.clone(), ..rule }))
     });
-    Rules(rules.collect())
+    Rules(Vec::from_iter(rules).into())
 }
 
 fn rule(node: Node<'_>, fields: Fields<'_>, level: Level, form: &mut Form) -> Rule {

@@ -24,6 +24,8 @@ pub(super) struct Known {
     spellings: HashSet<String>,
     /// For each first byte, the lengths of the spellings that start with it.
     lengths: HashMap<u8, BTreeSet<usize>>,
+    /// A bit for each of those bytes. Most of a text is passed over by this alone.
+    first_bytes: [u64; 4],
     heads: HashSet<[u8; HEAD]>,
 }
 
@@ -36,7 +38,9 @@ impl Known {
         }
         let plain = [secret.into(), secret.trim().into(), secret.replace(' ', "+"), on_one_line];
         for spelling in plain.into_iter().chain(in_base64(secret.trim())) {
-            self.lengths.entry(spelling.as_bytes()[0]).or_default().insert(spelling.len());
+            let first = spelling.as_bytes()[0];
+            self.first_bytes[usize::from(first / 64)] |= 1 << (first % 64);
+            self.lengths.entry(first).or_default().insert(spelling.len());
             self.heads.extend(spelling.as_bytes().first_chunk::<HEAD>());
             self.spellings.insert(spelling);
         }
@@ -54,8 +58,12 @@ impl Known {
 
     /// Escapings are undone one at a time, since a secret may itself look like an escape.
     fn find(&self, text: &str, escapings: usize) -> Vec<Range<usize>> {
-        let starts = text.char_indices().map(|(at, _)| at);
-        let mut spans: Vec<_> = starts.filter_map(|at| Some(at..self.end_at(text, at)?)).collect();
+        let mut spans = Vec::new();
+        for (at, byte) in text.bytes().enumerate() {
+            if self.first_bytes[usize::from(byte / 64)] & 1 << (byte % 64) != 0 {
+                spans.extend(self.end_at(text, at).map(|end| at..end));
+            }
+        }
         for plainer in ESCAPINGS.iter().filter(|_| escapings > 0).filter_map(|it| it.undo(text)) {
             let found = self.find(&plainer.text, escapings - 1);
             spans.extend(found.into_iter().map(|span| plainer.in_original(span)));

@@ -7,9 +7,9 @@ mod echoes;
 mod escapes;
 mod known;
 
-use std::collections::HashSet;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
+use foldhash::HashSet;
 use serde_json::Value;
 use trueup_engine::HIDDEN;
 
@@ -64,7 +64,12 @@ impl Secrets {
 
     pub(crate) fn note_names_in(&self, uri: &str) {
         let segments = uri.split(['/', '~', '=', '?']).filter(|it| it.len() >= SHORTEST_TRACED);
-        self.write().names.extend(segments.map(str::to_owned));
+        let names = &mut self.write().names;
+        for segment in segments {
+            if !names.contains(segment) {
+                names.insert(segment.to_owned());
+            }
+        }
     }
 
     pub(crate) fn hide(&self, text: &mut String) {
@@ -154,7 +159,7 @@ impl Secrets {
         &self,
         wanted: impl Iterator<Item = (&'p str, &'p Option<Value>)>,
     ) -> HashSet<String> {
-        let mut lists = HashSet::new();
+        let mut lists = HashSet::default();
         for (path, want) in wanted {
             if let Some(list) = list_of(path)
                 && want.as_ref().is_some_and(|want| self.stands_for_one(want))

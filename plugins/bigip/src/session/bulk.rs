@@ -1,10 +1,10 @@
 //! Answering many reads from a collection's pages, or from the objects that hold them.
 
-use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
-use trueup_doc::Doc;
+use trueup_doc::{Doc, Shape};
 use trueup_sdk::{HttpRequest, Live, Read, Result};
 
 use super::client::{Client, Repeat};
@@ -25,7 +25,7 @@ impl Reader {
         let objects = reads.iter().map(|read| Object::parse(&read.location.uri));
         let objects = objects.collect::<Result<Vec<_>>>()?;
         let Some(Object { collection, .. }) = objects.first() else { return Ok(()) };
-        let mut by_outermost = HashMap::<_, Vec<_>>::new();
+        let mut by_outermost = HashMap::<_, Vec<_>>::default();
         for (at, object) in objects.iter().enumerate() {
             by_outermost.entry(&*object.name).or_default().push(at);
         }
@@ -35,11 +35,12 @@ impl Reader {
 
         let mut parents = Parents::new();
         let mut answer = |name: &str, outermost: Item<'_>| {
-            let mut entries = Entries { outermost, by_subcollection: HashMap::new() };
+            let mut entries = Entries { outermost, by_subcollection: HashMap::default() };
             for &at in &by_outermost[name] {
                 let Some(item) = entries.find(&objects[at].inside) else { continue };
                 let (body, outermost) = (Some(item.text.into()), Some(outermost.text.as_bytes()));
-                let relatives = Relatives { outermost, parents: &mut parents };
+                let own = Some(item.node).filter(|it| it.shape() == Shape::Object);
+                let relatives = Relatives { own, outermost, parents: &mut parents };
                 found(at, self.live(client, &reads[at], &objects[at], body, relatives)?);
             }
             Ok(())
@@ -61,7 +62,7 @@ impl Reader {
             }
         }
         for &at in absent.iter().flat_map(|name| &by_outermost[name]) {
-            let relatives = Relatives { outermost: Some(b"{}"), parents: &mut parents };
+            let relatives = Relatives { own: None, outermost: Some(b"{}"), parents: &mut parents };
             found(at, self.live(client, &reads[at], &objects[at], None, relatives)?);
         }
         Ok(())
@@ -83,7 +84,7 @@ impl Reader {
         let is_worth_it = |total: &usize| {
             absent.len() >= OBJECTS_PER_REQUEST && *total <= absent.len() * NAMES_PER_REQUEST
         };
-        let Some(total) = left.total.filter(is_worth_it) else { return Ok(HashSet::new()) };
+        let Some(total) = left.total.filter(is_worth_it) else { return Ok(HashSet::default()) };
 
         self.presence.must_ask_again(client, Instant::now())?;
         let top = total + NAMES_PER_REQUEST;
@@ -96,7 +97,7 @@ impl Reader {
             && reply["totalItems"].as_u64().is_none_or(|all| all == total as u64)
             && items.iter().all(|item| item["fullPath"].is_string());
         if !is_whole || !self.presence.is_loaded(client)? {
-            return Ok(HashSet::new());
+            return Ok(HashSet::default());
         }
         for path in items.iter().filter_map(|item| item["fullPath"].as_str()) {
             absent.remove(path);

@@ -1,9 +1,9 @@
 //! Reading many objects of one collection, a page at a time.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 use std::time::Duration;
 
+use foldhash::{HashMap, HashSet};
 use trueup_doc::{Doc, Node, Shape};
 use trueup_sdk::{HttpRequest, Result};
 

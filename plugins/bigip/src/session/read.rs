@@ -7,6 +7,7 @@ use std::sync::{LazyLock, Mutex};
 use memchr::memmem::Finder;
 use serde::Deserialize;
 use serde_json::Value;
+use trueup_doc::Node;
 use trueup_sdk::{Error, Live, Notice, Read, Result};
 
 use super::client::Client;
@@ -57,19 +58,25 @@ struct Glance {
 }
 
 impl Glance {
+    const NAMES: [&str; 6] =
+        ["appService", "defaultsFrom", "draftCopy", "floating", "ipProtocol", "status"];
+
     /// Most objects have none of them, and a search is far cheaper than a parse. `address` matters
     /// only in a pool's member.
-    fn may_be_in(body: &[u8]) -> bool {
-        static NAMES: LazyLock<[Finder<'static>; 6]> = LazyLock::new(|| {
-            ["appService", "defaultsFrom", "draftCopy", "floating", "ipProtocol", "status"]
-                .map(Finder::new)
-        });
-        !body.starts_with(b"{") || NAMES.iter().any(|name| name.find(body).is_some())
+    fn may_be_in(body: &[u8], parsed: Option<Node<'_>>) -> bool {
+        static FINDERS: LazyLock<[Finder<'static>; 6]> =
+            LazyLock::new(|| Glance::NAMES.map(Finder::new));
+        match parsed {
+            Some(object) => Self::NAMES.iter().any(|name| object.get(name).is_some()),
+            None => !body.starts_with(b"{") || FINDERS.iter().any(|it| it.find(body).is_some()),
+        }
     }
 }
 
-/// What is at hand of the objects that a read looks at besides its own.
+/// What is at hand of the objects that a read looks at.
 pub(super) struct Relatives<'r> {
+    /// Its own, if that has been parsed.
+    pub own: Option<Node<'r>>,
     /// The body of the outermost object that holds it.
     pub outermost: Option<&'r [u8]>,
     pub parents: &'r mut Parents,
@@ -102,7 +109,7 @@ impl Reader {
             read,
             object,
             body,
-            Relatives { outermost: None, parents: &mut Parents::new() },
+            Relatives { own: None, outermost: None, parents: &mut Parents::new() },
         )
     }
 
@@ -124,7 +131,8 @@ impl Reader {
         let partition = self.partition(client, &scope.partition)?;
         scope.route_domain = partition.default_route_domain;
 
-        let is_worth_a_glance = |body: &&[u8]| object.is_pool_member() || Glance::may_be_in(body);
+        let is_worth_a_glance =
+            |body: &&[u8]| object.is_pool_member() || Glance::may_be_in(body, relatives.own);
         let mut glance: Glance = parse(live.body.as_deref().filter(is_worth_a_glance))?;
         // Old releases answer 200 for a member that does not exist.
         if object.is_pool_member() && glance.address.is_null() {

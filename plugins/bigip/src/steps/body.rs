@@ -238,7 +238,7 @@ impl Writer<'_> {
 
     /// What an element shares with the live one that it stands for.
     fn key(&self, element: &Value) -> Option<String> {
-        Some(member_path(&element::name(element)?, self.scope))
+        Some(member_path(element::name(element)?, self.scope))
     }
 
     /// Names an element's object once: by a full path, or by partition and bare name.

@@ -77,14 +77,19 @@ pub(crate) fn name(text: &str, scope: &Scope) -> String {
 
 /// An address or name with a port. IPv6 takes a dot before the port, and the rest a colon.
 pub(crate) fn endpoint(text: &str, scope: &Scope) -> Option<String> {
-    // Nearly all are an IPv4 address and a number, which has no other spelling.
-    if !text.contains(":0") && text.parse::<SocketAddrV4>().is_ok() {
+    if is_plain_endpoint(text) {
         return Some(text.to_owned());
     }
     let (node, port) = split_port(text, scope)?;
     let (node, port) = (name(node, scope), service::port(port)?);
     let separator = if node.contains(':') { '.' } else { ':' };
     Some(format!("{node}{separator}{port}"))
+}
+
+/// Nearly all are an IPv4 address and a number, which has no other spelling.
+pub(crate) fn is_plain_endpoint(text: &str) -> bool {
+    let port = text.bytes().skip_while(|byte| *byte != b':').nth(1);
+    port != Some(b'0') && text.parse::<SocketAddrV4>().is_ok()
 }
 
 fn split_port<'t>(text: &'t str, scope: &Scope) -> Option<(&'t str, &'t str)> {

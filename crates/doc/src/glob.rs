@@ -91,6 +91,11 @@ impl UriGlob {
     }
 
     pub fn matches(&self, uri: &[Cow<'_, str>]) -> bool {
+        let (_, fixed_segments) = self.specificity;
+        let has_fixed_length = fixed_segments == self.segments.len();
+        if uri.len() < fixed_segments || has_fixed_length && uri.len() > fixed_segments {
+            return false;
+        }
         let (mut pattern_at, mut uri_at, mut retry) = (0, 0, None);
         while uri_at < uri.len() {
             match (self.segments.get(pattern_at), retry) {

@@ -153,11 +153,13 @@ fn compare(
     let subject =
         Subject { resource: adjusted.resource.as_ref().unwrap_or(subject.resource), ..subject };
     assessment.step.findings.warnings = adjusted.warnings;
-    let location = subject.location(live);
     let unhealthy = live.unhealthy.as_ref().filter(|_| !subject.resource.is_absent);
-    let mut options = subject.engine_options(&location, depth);
+    let mut options = subject.engine_options(depth);
     options.force_update = unhealthy.is_some();
-    let resource = subject.engine_resource(&location);
+    // The whole location is a copy, which most resources never need.
+    let mut resource = subject.engine_resource(&subject.resource.location.common);
+    resource.uri = &subject.resource.location.uri;
+    resource.context = live.context.as_deref().unwrap_or(resource.context);
     let diff_with = |options| {
         subject
             .vendor
@@ -185,13 +187,13 @@ fn compare(
 
     let findings = &mut *assessment.step.findings;
     if subject.options.show_configs {
-        findings.configs = Some(Box::new(subject.configs(&location, have)?));
+        findings.configs = Some(Box::new(subject.configs(&subject.location(live), have)?));
     }
     let may_learn = depth != Depth::Findings || subject.options.learn;
     if may_learn && have.is_some() && action != engine::Action::Create {
         let all = Lesson::of(&found);
         if !all.is_empty() {
-            findings.lessons = Lessons { uri: location.uri.clone(), all };
+            findings.lessons = Lessons { uri: subject.resource.location.uri.clone(), all };
         }
     }
     for finding in found {
@@ -218,7 +220,7 @@ fn compare(
     }
 
     let mut change = sdk::Change::default();
-    change.location = location;
+    change.location = subject.location(live);
     change.options.clone_from(&subject.resource.options);
     change.action = action;
     if intent == Intent::Update && unhealthy.is_none() {
@@ -313,7 +315,8 @@ impl Subject<'_> {
         resource
     }
 
-    pub(super) fn engine_options(&self, location: &sdk::Location, depth: Depth) -> engine::Options {
+    pub(super) fn engine_options(&self, depth: Depth) -> engine::Options {
+        let location = &self.resource.location;
         let mut options = engine::Options::default();
         options.keeps_body_flat = true;
         options.explain = self.options.explain;
@@ -328,7 +331,7 @@ impl Subject<'_> {
         } else if self.sent.is_some() {
             options.sending = Sending::WithEachWrite;
         }
-        options.body = (depth == Depth::Steps).then(|| engine_form(location.update));
+        options.body = (depth == Depth::Steps).then(|| engine_form(location.common.update));
         options
     }
 }

@@ -48,7 +48,7 @@ impl Subject<'_> {
         have: Option<&Doc>,
     ) -> Result<Configs, String> {
         let resource = self.engine_resource(location);
-        let options = self.engine_options(location, Depth::Findings);
+        let options = self.engine_options(Depth::Findings);
         let masked =
             have.and_then(|have| without_replaced_secrets(*self, &resource, have, options));
         let have = masked.as_ref().or(have).map(Doc::root);

@@ -124,7 +124,7 @@ pub(crate) fn overwritten(
     let subject = Subject { resource: adjusted.as_ref().unwrap_or(subject.resource), ..subject };
     let location = subject.location(live);
     let resource = subject.engine_resource(&location);
-    let mut options = subject.engine_options(&location, Depth::Findings);
+    let mut options = subject.engine_options(Depth::Findings);
     // The secrets that are only sent along are listed apart.
     if options.sending == Sending::WithEachWrite {
         options.sending = Sending::InPassing;
@@ -133,7 +133,7 @@ pub(crate) fn overwritten(
     let have = masked.as_ref().unwrap_or(have);
     let export = inspect::overwritten(&subject.vendor.engine, &resource, have.root(), options);
     let mut partial = tidy(subject, export.map_err(|it| it.to_string())?, &location, None)?;
-    partial.omitted.extend(secrets_sent_along(subject, &resource, &location, have));
+    partial.omitted.extend(secrets_sent_along(subject, &resource, have));
     if first_difference(subject, &partial, &location, have).is_none() {
         return Ok(partial);
     }
@@ -171,10 +171,9 @@ pub(crate) fn wanted(subject: Subject<'_>) -> Result<Value, String> {
 fn secrets_sent_along(
     subject: Subject<'_>,
     resource: &trueup_engine::Resource<'_>,
-    location: &sdk::Location,
     have: &Doc,
 ) -> Vec<Omission> {
-    let options = subject.engine_options(location, Depth::Steps);
+    let options = subject.engine_options(Depth::Steps);
     let Ok(diff) = subject.vendor.engine.diff(resource, Some(have.root()), options) else {
         return Vec::new();
     };

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
-use super::Steps;
-use crate::manifest::{Entry, EntryId, PerEntry, by_id};
+use super::{Findings, Steps};
+use crate::manifest::{ById, Entry, EntryId, PerEntry};
 
 /// Positions, in an order that can be written from first to last.
 struct Order {
@@ -39,7 +39,21 @@ pub(super) fn order(entries: &PerEntry<Entry>, steps: &mut Steps) -> Vec<EntryId
 }
 
 fn needs(entries: &PerEntry<Entry>, steps: &Steps) -> Vec<Vec<Need>> {
-    let by_id = by_id(entries);
+    // Few ids are named by another resource, and a table of only those stays in the cache.
+    let mut by_id = ById::default();
+    for (entry, step) in entries.iter().zip(steps.iter()) {
+        let Findings { references, live_references, .. } = &*step.findings;
+        for id in
+            [entry.resource.location.parents(), references, live_references].into_iter().flatten()
+        {
+            by_id.entry((entry.origin, id)).or_default();
+        }
+    }
+    for (id, entry) in entries.with_ids() {
+        if let Some(having) = by_id.get_mut(&(entry.origin, &entry.resource.location.id)) {
+            having.push(id);
+        }
+    }
     let is_absent = |entry: EntryId| entries[entry].resource.is_absent;
     let mut needs = vec![Vec::new(); entries.len()];
     let mut add = |waiting: EntryId, first: EntryId, is_stated| {

@@ -48,6 +48,25 @@ resources:
 }
 
 #[test]
+fn a_module_cannot_lift_a_guard_that_its_caller_has_set() {
+    let folder = Folder::new();
+    for (key, callers, own, expected) in [
+        ("protect", "true", "false", json!(true)),
+        ("protect", "yes", "false", json!("yes")),
+        ("protect", "false", "true", json!(true)),
+        ("replace", "false", "true", json!(false)),
+        ("replace", "true", "false", json!(false)),
+        ("state", "Absent", "present", json!("absent")),
+        ("manage", "all", "mentioned", json!("mentioned")),
+    ] {
+        let pool = format!("{{uri: /mgmt/tm/ltm/pool/a, {key}: {own}}}");
+        folder.file("pool.yaml", format!("{{format: 2, params: {{}}, resources: [{pool}]}}"));
+        let site = format!("resources: [{{module: pool.yaml, {key}: {callers}}}]");
+        assert_eq!(rendered(&folder, &site, "")[0][key], expected, "{key}: {callers}, then {own}");
+    }
+}
+
+#[test]
 fn an_undefined_name_a_new_key_in_format_1_and_a_huge_loop_are_mistakes() {
     let folder = Folder::new();
     for (start, resource, words) in [

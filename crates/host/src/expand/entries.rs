@@ -341,7 +341,7 @@ impl<'u> Unfolder<'u> {
             if key == "depends_on" || key == "vouch_for" {
                 let names = passed_on.entry(key).or_insert(json!([])).as_array_mut()?;
                 names.extend(form::one_or_many(own.node()).map(Node::to_value));
-            } else if passed_on.get(key).is_none_or(|outer| outer != "absent") {
+            } else if passed_on.get(key).is_none_or(|outer| !is_binding(key, outer)) {
                 passed_on.insert(key.into(), own.node().to_value());
             }
         }
@@ -420,4 +420,16 @@ fn label(item: &Item) -> String {
     let [name, key] = ["name", "key"].map(|member| item.get_attr(member).unwrap_or_default());
     let name = [item, &name, &key].into_iter().find_map(Item::as_str);
     name.filter(|it| it.len() <= LONGEST).map(|it| format!(", `{it}`")).unwrap_or_default()
+}
+
+/// Whether what a caller passes on beats a value inside the module: it removes or guards all of it.
+fn is_binding(key: &str, value: &Value) -> bool {
+    let word = value.as_str().unwrap_or_default();
+    let flag = value.as_bool().or_else(|| form::truth(word));
+    match key {
+        "state" => word.eq_ignore_ascii_case("absent"),
+        "protect" => flag == Some(true),
+        "replace" => flag == Some(false),
+        _ => false,
+    }
 }

@@ -1,12 +1,14 @@
 //! YAML to slots, from the parser's events, so that every scalar keeps its text and its line.
 
 use std::collections::HashMap;
+use std::hash::BuildHasher;
 
-use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput, Tag};
+use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, Span, StrInput, Tag};
 
 use super::json::number_length;
 use super::{Doc, MAX_BYTES, MAX_DEPTH, Node, Shape, Slot, TOO_DEEP, positions, slips};
 use crate::Problem;
+use crate::bytes::same_bytes;
 
 /// Anchors and aliases may copy this many bytes, and some for each byte of source, up to a most.
 const COPY_ALLOWANCE: usize = 64 << 20;
@@ -14,6 +16,9 @@ const COPIES_PER_BYTE: usize = 400;
 const MOST_COPIED: usize = 1 << 30;
 /// What a value weighs besides its text: its slot and its position.
 const VALUE_BYTES: usize = 16;
+/// How many texts are at hand to be used again. A manifest repeats a few names and words throughout.
+const RECENT_TEXTS: usize = 256;
+const NO_TEXT: Slot = Slot { shape: Shape::Text, start: 0, length: 0 };
 
 pub(super) fn parse(name: &str, source: &str) -> Result<Vec<Doc>, Problem> {
     // The parser would take it for the end of the file.
@@ -26,6 +31,7 @@ pub(super) fn parse(name: &str, source: &str) -> Result<Vec<Doc>, Problem> {
         events: Parser::new_from_str(source),
         doc: Doc::named(name),
         anchors: HashMap::new(),
+        recent: [NO_TEXT; RECENT_TEXTS],
         allowance: allowance.min(MOST_COPIED),
     };
     let mut docs = Vec::new();
@@ -36,6 +42,7 @@ pub(super) fn parse(name: &str, source: &str) -> Result<Vec<Doc>, Problem> {
             (event, span) => {
                 reader.value(event, span, 0)?;
                 reader.anchors.clear();
+                reader.recent.fill(NO_TEXT);
                 docs.push(std::mem::replace(&mut reader.doc, Doc::named(name)));
             }
         }
@@ -51,6 +58,8 @@ struct Reader<'a> {
     doc: Doc,
     anchors: HashMap<usize, Anchored>,
     allowance: usize,
+    /// Scalars of `doc`, by the hash of their text.
+    recent: [Slot; RECENT_TEXTS],
 }
 
 struct Anchored {
@@ -62,15 +71,22 @@ struct Anchored {
 
 impl<'a> Reader<'a> {
     fn next(&mut self) -> Result<(Event<'a>, Span), Problem> {
-        let ended = || Ok((Event::StreamEnd, Span::default()));
-        self.events.next_event().unwrap_or_else(ended).map_err(|error| {
-            let problem = self.problem(Span::empty(*error.marker()), error.info());
-            // Brackets are scanned ahead of the events, so the parser's own limit can come first.
-            if error.info().contains("recursion limit") {
-                return self.problem(Span::empty(*error.marker()), TOO_DEEP);
-            }
-            problem.help(slips::likely_yaml_fix(self.source, error.marker().line()))
-        })
+        match self.events.next_event() {
+            Some(Ok(event)) => Ok(event),
+            Some(Err(error)) => Err(self.explain(&error)),
+            None => Ok((Event::StreamEnd, Span::default())),
+        }
+    }
+
+    #[cold]
+    fn explain(&self, error: &ScanError) -> Problem {
+        let span = Span::empty(*error.marker());
+        // Brackets are scanned ahead of the events, so the parser's own limit can come first.
+        if error.info().contains("recursion limit") {
+            return self.problem(span, TOO_DEEP);
+        }
+        let fix = slips::likely_yaml_fix(self.source, error.marker().line());
+        self.problem(span, error.info()).help(fix)
     }
 
     fn problem(&self, span: Span, message: &str) -> Problem {
@@ -161,8 +177,12 @@ impl<'a> Reader<'a> {
         if text.len().max(self.doc.slots.len() + MOST_COPIED / VALUE_BYTES) >= MAX_BYTES {
             return Err(self.place(span, super::too_large()));
         }
-        let slot = self.doc.store(shape, text);
-        self.doc.slots.push(slot);
+        let hash = foldhash::fast::FixedState::default().hash_one(text);
+        let recent = &mut self.recent[hash as usize % RECENT_TEXTS];
+        if !same_bytes(self.doc.bytes(*recent), text.as_bytes()) {
+            *recent = self.doc.store(shape, text);
+        }
+        self.doc.slots.push(Slot { shape, ..*recent });
         self.doc.positions.push(position(span));
         Ok(())
     }

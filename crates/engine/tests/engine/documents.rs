@@ -21,6 +21,16 @@ fn bare_yaml_words_and_odd_numbers_keep_their_spelling() {
 }
 
 #[test]
+fn repeated_text_keeps_its_own_type_in_each_place_and_document() {
+    let numbers = Vec::from_iter((0..1000).map(|number| json!([number, number.to_string(), ""])));
+    let rows = (0..1000).map(|number| format!("- [{number}, '{number}', '']\n"));
+    let list = String::from_iter(rows);
+    for doc in Doc::parse("f", format!("{list}---\n{list}")).unwrap() {
+        assert_eq!(doc.root().to_value(), json!(numbers));
+    }
+}
+
+#[test]
 fn anchors_and_merge_keys_work_and_a_mappings_own_keys_win() {
     let merged = value("a: &a {x: 1, y: [1]}\nb: &b {x: 2, z: 2}\nc: {y: 3, <<: [*a, *b]}\nd: *a");
     assert_eq!((&merged["c"], &merged["d"]), (&json!({"y": 3, "x": 1, "z": 2}), &merged["a"]));

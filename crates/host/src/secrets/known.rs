@@ -17,6 +17,7 @@ const SHORTEST_INSIDE_WORDS: usize = 6;
 const MOST_ESCAPINGS: usize = 3;
 /// How much of a long spelling is looked up before all of it is.
 const HEAD: usize = 16;
+const OPENINGS: usize = u64::BITS as usize;
 
 /// Each secret in each of its spellings. Looking costs the same however many there are.
 #[derive(Default)]
@@ -24,8 +25,9 @@ pub(super) struct Known {
     spellings: HashSet<String>,
     /// For each first byte, the lengths of the spellings that start with it.
     lengths: HashMap<u8, BTreeSet<usize>>,
-    /// A bit for each of those bytes. Most of a text is passed over by this alone.
-    first_bytes: [u64; 4],
+    /// For each first byte a word, with a bit for each second byte, both modulo `OPENINGS`. Most of
+    /// a text is passed over by this alone.
+    openings: Vec<u64>,
     heads: HashSet<[u8; HEAD]>,
 }
 
@@ -37,9 +39,10 @@ impl Known {
             return;
         }
         let plain = [secret.into(), secret.trim().into(), secret.replace(' ', "+"), on_one_line];
+        self.openings.resize(OPENINGS, 0);
         for spelling in plain.into_iter().chain(in_base64(secret.trim())) {
             let first = spelling.as_bytes()[0];
-            self.first_bytes[usize::from(first / 64)] |= 1 << (first % 64);
+            self.openings[usize::from(first) % OPENINGS] |= second_byte(&spelling, 0);
             self.lengths.entry(first).or_default().insert(spelling.len());
             self.heads.extend(spelling.as_bytes().first_chunk::<HEAD>());
             self.spellings.insert(spelling);
@@ -60,7 +63,7 @@ impl Known {
     fn find(&self, text: &str, escapings: usize) -> Vec<Range<usize>> {
         let mut spans = Vec::new();
         for (at, byte) in text.bytes().enumerate() {
-            if self.first_bytes[usize::from(byte / 64)] & 1 << (byte % 64) != 0 {
+            if self.openings[usize::from(byte) % OPENINGS] & second_byte(text, at) != 0 {
                 spans.extend(self.end_at(text, at).map(|end| at..end));
             }
         }
@@ -85,6 +88,11 @@ impl Known {
                 && (end - at >= SHORTEST_INSIDE_WORDS || !is_in_a_word())
         })
     }
+}
+
+/// The bit of the byte after the one `at`. Where there is none, any could follow.
+fn second_byte(text: &str, at: usize) -> u64 {
+    text.as_bytes().get(at + 1).map_or(u64::MAX, |byte| 1 << (usize::from(*byte) % OPENINGS))
 }
 
 /// By itself, and inside longer text, where it starts at one of three offsets. In both alphabets.

@@ -276,6 +276,7 @@ mod tests {
     #[test]
     fn a_short_secret_is_hidden_only_as_a_word() {
         assert_eq!(hiding(&["po"], "pool po"), "pool (secret)");
+        assert_eq!(hiding(&["p"], "p pool, p"), "(secret) pool, (secret)");
     }
 
     #[test]

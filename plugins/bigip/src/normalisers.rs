@@ -89,10 +89,11 @@ fn destination(text: &str, scope: &Scope) -> Option<String> {
 }
 
 pub(crate) fn member_path(name: String, scope: &Scope) -> String {
-    if name.starts_with('/') && address::is_plain_endpoint(split_leaf(&name).1) {
-        return name;
+    let path = if name.starts_with('/') { name } else { scope.own_path(&name) };
+    if address::is_plain_endpoint(split_leaf(&path).1) {
+        return path;
     }
-    destination(&name, scope).unwrap_or_else(|| scope.own_path(&name))
+    destination(&path, scope).unwrap_or(path)
 }
 
 fn translation(text: &str, scope: &Scope) -> Option<String> {

@@ -114,7 +114,7 @@ pub(crate) fn other_owner(
     app_service: &Value,
     partition_description: &str,
 ) -> Option<Owner> {
-    let path = format!("{}/", object.name);
+    let path = [&object.name, "/"].concat();
     let is_as3 = partition_description.contains("AS3")
         && object.partition() != Some(COMMON)
         && object.name != COMMON

@@ -9,7 +9,7 @@ use trueup_sdk::{HttpRequest, Live, Read, Result};
 
 use super::client::{Client, Repeat};
 use super::list::is_collection;
-use super::pages::{Item, Left, OBJECTS_PER_REQUEST, Page};
+use super::pages::{Item, Left, OBJECTS_PER_REQUEST, Page, Wanted};
 use super::read::{Parents, Reader, Relatives, expanded};
 use crate::element;
 use crate::object::{Object, ROOT};
@@ -25,7 +25,7 @@ impl Reader {
         let objects = reads.iter().map(|read| Object::parse(&read.location.uri));
         let objects = objects.collect::<Result<Vec<_>>>()?;
         let Some(Object { collection, .. }) = objects.first() else { return Ok(()) };
-        let mut by_outermost = HashMap::<_, Vec<_>>::default();
+        let mut by_outermost = Wanted::default();
         for (at, object) in objects.iter().enumerate() {
             by_outermost.entry(&*object.name).or_default().push(at);
         }
@@ -34,9 +34,9 @@ impl Reader {
         self.learn_partitions(client, objects.iter().filter_map(Object::partition))?;
 
         let mut parents = Parents::new();
-        let mut answer = |name: &str, outermost: Item<'_>| {
+        let mut answer = |positions: &[usize], outermost: Item<'_>| {
             let mut entries = Entries { outermost, by_subcollection: HashMap::default() };
-            for &at in &by_outermost[name] {
+            for &at in positions {
                 let Some(item) = entries.find(&objects[at].inside) else { continue };
                 let (body, outermost) = (Some(item.text.into()), Some(outermost.text.as_bytes()));
                 let own = Some(item.node).filter(|it| it.shape() == Shape::Object);
@@ -45,12 +45,11 @@ impl Reader {
             }
             Ok(())
         };
-        let wanted = by_outermost.keys().copied().collect();
-        let left = self.pages.read(client, collection, wanted, &mut answer)?;
+        let left = self.pages.read(client, collection, by_outermost, &mut answer)?;
         let absent = self.proven_absent(client, collection, &left)?;
-        for name in left.wanted.into_iter().filter(|name| !absent.contains(name)) {
+        for (name, positions) in left.wanted.iter().filter(|(name, _)| !absent.contains(*name)) {
             // A holder that is too slow to read is not asked for again: its entries may do better.
-            if by_outermost[name].len() >= OBJECTS_PER_REQUEST
+            if positions.len() >= OBJECTS_PER_REQUEST
                 && let Ok(reply) = client.send(
                     &HttpRequest::new("GET", &expanded(&Object::new(collection, name))),
                     Repeat::Never,
@@ -58,10 +57,10 @@ impl Reader {
                 && let Ok(text) = str::from_utf8(&reply.body)
                 && let Ok(holder) = Doc::from_json("the reply", text)
             {
-                answer(name, Item { node: holder.root(), text })?;
+                answer(positions, Item { node: holder.root(), text })?;
             }
         }
-        for &at in absent.iter().flat_map(|name| &by_outermost[name]) {
+        for &at in absent.iter().flat_map(|name| &left.wanted[name]) {
             let relatives = Relatives { own: None, outermost: Some(b"{}"), parents: &mut parents };
             found(at, self.live(client, &reads[at], &objects[at], None, relatives)?);
         }
@@ -80,7 +79,7 @@ impl Reader {
         const NAMES_PER_REQUEST: usize = 200;
         // The device may spell an IPv6 address or a route domain in a name otherwise.
         let mut absent: HashSet<_> =
-            left.wanted.iter().copied().filter(|it| !it.contains([':', '%', ' '])).collect();
+            left.wanted.keys().copied().filter(|it| !it.contains([':', '%', ' '])).collect();
         let is_worth_it = |total: &usize| {
             absent.len() >= OBJECTS_PER_REQUEST && *total <= absent.len() * NAMES_PER_REQUEST
         };

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use trueup_doc::{Doc, Node, Shape};
 use trueup_sdk::{HttpRequest, Result};
 
@@ -64,9 +64,12 @@ impl<'p> Page<'p> {
     }
 }
 
+/// Full paths, each with the positions of the reads that ask for it.
+pub(super) type Wanted<'w> = HashMap<&'w str, Vec<usize>>;
+
 /// What no page had.
 pub(super) struct Left<'w> {
-    pub wanted: HashSet<&'w str>,
+    pub wanted: Wanted<'w>,
     /// How many objects the collection has, if the pages told.
     pub total: Option<usize>,
 }
@@ -79,8 +82,8 @@ impl Pages {
         &self,
         client: &Client,
         collection: &str,
-        mut wanted: HashSet<&'w str>,
-        mut found: impl FnMut(&'w str, Item<'_>) -> Result<()>,
+        mut wanted: Wanted<'w>,
+        mut found: impl FnMut(&[usize], Item<'_>) -> Result<()>,
     ) -> Result<Left<'w>> {
         let (mut skip, mut total) = (0, None);
         let budget = wanted.len() * OBJECTS_PER_REQUEST;
@@ -104,8 +107,8 @@ impl Pages {
             let Ok(reply) = Doc::from_json("the reply", reply.body) else { break };
             let Some(Page { items, total_items }) = Page::of(reply.root()) else { break };
             for item in &items {
-                if let Some(path) = item.full_path().and_then(|path| wanted.take(path)) {
-                    found(path, *item)?;
+                if let Some(positions) = item.full_path().and_then(|path| wanted.remove(path)) {
+                    found(&positions, *item)?;
                 }
             }
             skip += items.len();

@@ -66,8 +66,9 @@ impl Glance {
     fn may_be_in(body: &[u8], parsed: Option<Node<'_>>) -> bool {
         static FINDERS: LazyLock<[Finder<'static>; 6]> =
             LazyLock::new(|| Glance::NAMES.map(Finder::new));
+        let is_one = |name: Node<'_>| Self::NAMES.iter().any(|known| name.spells(known));
         match parsed {
-            Some(object) => Self::NAMES.iter().any(|name| object.get(name).is_some()),
+            Some(object) => object.raw_members().any(|(name, _)| is_one(name)),
             None => !body.starts_with(b"{") || FINDERS.iter().any(|it| it.find(body).is_some()),
         }
     }
@@ -199,8 +200,10 @@ impl Reader {
         names: impl Iterator<Item = &'n str>,
     ) -> Result<()> {
         let mut known = lock(&self.partitions);
-        let unknown = names.filter(|name| !known.contains_key(*name)).collect();
-        let learn = |name: &str, item: Item<'_>| {
+        let unknown = names.filter(|name| !known.contains_key(*name));
+        let unknown = unknown.map(|name| (name, Vec::new())).collect();
+        let learn = |_: &[usize], item: Item<'_>| {
+            let name = item.full_path().unwrap_or_default();
             known.insert(name.to_owned(), parse(Some(item.text.as_bytes()))?);
             Ok(())
         };

@@ -163,3 +163,48 @@ fn keeping_a_value_absent_is_managing_it() {
     assert!(mistakes(&manifest("a")).contains("is also managed, as /tags/a"));
     Folder::new().file("site.yaml", manifest("b")).run("validate site.yaml").exits(0);
 }
+
+#[test]
+fn a_uri_on_one_target_lends_nothing_to_its_namesake_on_another() {
+    let manifest = |resources: &str| {
+        format!(
+            "\
+x-login: &login {{username: a, password: unused-word}}
+x-cloud: &cloud {{plugin: azure, url: 'https://127.0.0.1:5', token: unused-word}}
+targets:
+  lb1: {{<<: *login, plugin: bigip, url: 'https://127.0.0.1:1'}}
+  lb2: {{<<: *login, plugin: bigip, url: 'https://127.0.0.1:2'}}
+  os1: {{<<: *login, plugin: f5os, url: 'https://127.0.0.1:3'}}
+  os2: {{<<: *login, plugin: f5os, url: 'https://127.0.0.1:4'}}
+  az1: {{<<: *cloud, subscription: 00000000-0000-0000-0000-000000000001}}
+  az2: {{<<: *cloud, subscription: 00000000-0000-0000-0000-000000000002}}
+resources: [{resources}]"
+        )
+    };
+    let ntp = "uri: /mgmt/tm/sys/ntp";
+    for (second, mistake) in [
+        ("target: lb2, state: absent", "these settings always exist"),
+        ("target: lb2, options: {file: site.yaml}", "only for /mgmt/tm/sys/file"),
+        ("target: os1", "site.yaml:10"),
+    ] {
+        let err = mistakes(&manifest(&format!("{{{ntp}, target: lb1}}, {{{ntp}, {second}}}")));
+        assert!(err.contains(mistake), "{err}");
+    }
+
+    // These would overlap if they were located as the first of their URI is.
+    let vlans = "uri: '/data/openconfig-vlan:vlans'";
+    let vlan = |id: u32| {
+        let config = format!("{{vlans: {{vlan: [{{vlan-id: {id}, config: {{vlan-id: {id}}}}}]}}}}");
+        format!("{{{vlans}, target: os2, method: PATCH, config: {config}}}")
+    };
+    let group = |target: &str| {
+        let uri = "/resourceGroups/g?api-version=2021-04-01";
+        format!("{{uri: '{uri}', target: {target}, config: {{tags: {{a: {target}}}}}}}")
+    };
+    let resources =
+        [format!("{{{vlans}, target: os1}}"), vlan(1), vlan(2), group("az1"), group("az2")];
+    Folder::new()
+        .file("site.yaml", manifest(&resources.join(",")))
+        .run("validate site.yaml")
+        .exits(0);
+}

@@ -11,6 +11,7 @@ use trueup_engine::inspect;
 use trueup_sdk::{MemberOutline, ObjectOutline, Outline};
 
 use super::Spec;
+use super::located::Locator;
 
 /// A name this much like a known one is taken for a slip.
 const NEAR: f64 = 0.79;
@@ -65,8 +66,7 @@ pub(super) struct Checked {
     near_names: HashMap<(usize, String), Option<String>>,
     /// The last `config` that had doubts. The next resources may have it too, by an alias.
     last: Option<(Arc<Outline>, Fragment, Arc<[Doubt]>)>,
-    /// What the last resource's location may have in common with the next.
-    pub last_location: Arc<trueup_sdk::Location>,
+    pub locator: Locator,
 }
 
 impl Checked {

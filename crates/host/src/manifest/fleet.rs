@@ -1,9 +1,9 @@
 //! All of a manifest's targets, and which of them an entry is meant for.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, LazyLock};
 
+use foldhash::{HashMap, HashSet};
 use reqwest::Url;
 use serde_json::{Map, Value};
 use trueup_doc::form::{Form, Fragment, one_or_many, suggest};
@@ -103,10 +103,10 @@ impl<'p> Fleet<'p> {
             members: PerTarget::default(),
             definitions: definitions(parts, "targets", form).into_iter().collect(),
             defaults,
-            by_name: HashMap::new(),
+            by_name: HashMap::default(),
             declared,
         };
-        let mut origins = HashMap::new();
+        let mut origins = HashMap::default();
         for id in fleet.definitions.ids() {
             let Definition { name, value, .. } = fleet.definitions[id];
             let name = name.text().to_owned();
@@ -261,7 +261,7 @@ impl<'p> Fleet<'p> {
             }
             return Vec::new();
         };
-        let (mut chosen, mut seen) = (Vec::new(), HashSet::new());
+        let (mut chosen, mut seen) = (Vec::new(), HashSet::default());
         for name in form.texts(written, "`target`") {
             let matching = if name.text().contains('*') {
                 let glob = Glob::new(name.text());

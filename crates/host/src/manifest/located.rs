@@ -1,10 +1,14 @@
 //! A resource's location, kept so that an estate of like resources takes little room.
 
+use std::mem::take;
 use std::sync::Arc;
 
-use trueup_sdk::Location;
+use foldhash::HashMap;
+use serde_json::{Map, Value};
+use trueup_sdk::{Address, Location};
 
-#[derive(Clone)]
+use crate::vendor::Vendor;
+
 pub(crate) struct Located {
     pub uri: String,
     pub id: String,
@@ -12,16 +16,53 @@ pub(crate) struct Located {
     pub common: Arc<Location>,
 }
 
-impl Located {
-    /// `last` is the common part of the resource before it, and becomes this one's.
-    pub(super) fn new(mut location: Location, last: &mut Arc<Location>) -> Self {
-        let (uri, id) = (std::mem::take(&mut location.uri), std::mem::take(&mut location.id));
-        if **last != location {
-            *last = Arc::new(location);
-        }
-        Self { uri, id, common: Arc::clone(last) }
+/// Asks plugins where a manifest's resources are.
+#[derive(Default)]
+pub(super) struct Locator {
+    /// The common part of the last resource.
+    last: Arc<Location>,
+    /// With several targets, which often have the same resources: for each bare URI, the vendor
+    /// that was last asked about it, and its answer.
+    known: Option<HashMap<String, (*const Vendor, Arc<Located>)>>,
+}
+
+impl Locator {
+    pub(super) fn for_targets(count: usize) -> Self {
+        Self { known: (count > 1).then(HashMap::default), ..Self::default() }
     }
 
+    /// Also returns the fields that the resource's options stand for.
+    pub(super) fn locate(
+        &mut self,
+        vendor: &Vendor,
+        address: &Address,
+    ) -> trueup_sdk::Result<(Arc<Located>, Map<String, Value>)> {
+        let is_bare = address.method.is_none()
+            && !address.is_absent
+            && address.options.is_empty()
+            && address.settings.is_empty();
+        let known = self.known.as_mut().filter(|_| is_bare);
+        if let Some((asked, located)) = known.as_ref().and_then(|it| it.get(&address.uri))
+            && std::ptr::eq(*asked, vendor)
+        {
+            return Ok((Arc::clone(located), Map::new()));
+        }
+
+        let mut location = vendor.backend().locate(address)?;
+        let (uri, id) = (take(&mut location.uri), take(&mut location.id));
+        let added = take(&mut location.config);
+        if *self.last != location {
+            self.last = Arc::new(location);
+        }
+        let located = Arc::new(Located { uri, id, common: Arc::clone(&self.last) });
+        if let Some(known) = known.filter(|_| added.is_empty()) {
+            known.insert(address.uri.clone(), (vendor, Arc::clone(&located)));
+        }
+        Ok((located, added))
+    }
+}
+
+impl Located {
     pub(crate) fn parents(&self) -> &[String] {
         &self.common.parents
     }

@@ -14,6 +14,7 @@ use super::Resource;
 use super::fields::Checked;
 use super::fleet::Fleet;
 use super::later::{Kinds, Later};
+use super::located::Locator;
 use super::spec::{self, Spec};
 use super::{
     Bystander, Entry, Manifest, PerEntry, PerTarget, Scope, Sources, TargetId, bystanders, links,
@@ -240,6 +241,7 @@ fn read_resources(
 ) -> (PerEntry<Entry>, Vec<String>) {
     let (mut entries, mut unread) = (PerEntry::default(), Vec::new());
     let checked = &mut Checked::default();
+    checked.locator = Locator::for_targets(fleet.members.len());
     for (part, node) in listed(parts, "resources", form) {
         if part.is_computed(node) {
             let mut take = |draft: Draft<'_>, form: &mut Form| {
@@ -263,7 +265,7 @@ fn read_resources(
             read(part.root.at(node), None, &no_settings);
         }
         // Targets of one plugin share what was read, unless variables or settings set them apart.
-        let mut shared = HashMap::new();
+        let mut shared = foldhash::HashMap::default();
         for (target, source) in instances {
             let (vendor, settings) =
                 (fleet.members[target].vendor.as_deref(), fleet.members[target].uri_settings());

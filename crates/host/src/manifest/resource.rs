@@ -21,7 +21,7 @@ use crate::vendor::Vendor;
 #[derive(Clone)]
 pub(crate) struct Resource {
     pub spec: Spec,
-    pub location: Located,
+    pub location: Arc<Located>,
     /// Whether the variable of one of its secrets is not set, so that it cannot be written.
     pub lacks_secrets: bool,
     /// Whether a secret of it is the word that hides one, as in what `render` prints.
@@ -76,29 +76,28 @@ impl Resource {
         address.options.clone_from(&spec.options);
         address.settings.clone_from(settings);
         let vendor = vendor?;
-        let location = vendor.backend().locate(&address);
+        let location = checked.locator.locate(vendor, &address);
         let location = location.map_err(|it| spec.problem_at("uri", Problem::new(it.message)));
-        let mut location = form.take(location)?;
+        let (location, added) = form.take(location)?;
 
-        for secret in &location.secrets {
+        for secret in &location.common.secrets {
             secrets.add(secret);
         }
         secrets.note_names_in(&spec.uri);
         let mut doubts = Arc::default();
-        if let Some(name) = &location.generated_rules {
+        if let Some(name) = &location.common.generated_rules {
             spec.rules.extend(&form.take(vendor.generated_rules(name))?);
             let has_fields = !spec.is_absent && (spec.config.is_some() || !spec.remove.is_empty());
             if has_fields && let Some(outline) = form.take(vendor.outline(name))? {
                 doubts = fields::check(&mut spec, &outline, checked, form);
             }
         }
-        let added = std::mem::take(&mut location.config);
         spec.config = if spec.is_absent { None } else { with_fields(spec.config, added) };
 
         let mut resource = Self {
             spec,
             is_uri_short: !settings.is_empty() && location.uri != address.uri,
-            location: Located::new(location, &mut checked.last_location),
+            location,
             lacks_secrets: false,
             has_hidden_secret: false,
             doubts,

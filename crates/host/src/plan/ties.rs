@@ -79,7 +79,9 @@ impl Ties<'_> {
         let Ok(listed) = listed else { return Vec::new() };
         let id_of = |it: sdk::Listed| match ids.contains(&*it.uri) {
             true => Some(it.uri),
-            false => Some(self.run.locate(self.target, Spec::present(&it.uri)).ok()?.location.id),
+            false => {
+                Some(self.run.locate(self.target, Spec::present(&it.uri)).ok()?.location.id.clone())
+            }
         };
         let live: HashSet<_> = listed.into_iter().filter_map(id_of).collect();
 

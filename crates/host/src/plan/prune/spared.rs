@@ -64,7 +64,7 @@ impl Spared {
             for found in references {
                 self.add(&found?.ids);
             }
-            self.accounted_for.extend(used.into_iter().map(|it| it.resource.location.id));
+            self.accounted_for.extend(used.into_iter().map(|it| it.resource.location.id.clone()));
         }
     }
 }

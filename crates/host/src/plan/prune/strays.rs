@@ -99,7 +99,7 @@ impl Strays<'_> {
         let (run, target) = (claim.run, scope.target);
         let absent = |uri: &str| run.locate(target, Spec::absent(uri));
         if let Ok(itself) = absent(&scope.uri) {
-            self.spared.account_for(itself.location.id);
+            self.spared.account_for(itself.location.id.clone());
         }
         if run.options.prune.is_some() {
             self.listings.push((target, listed.clone()));

@@ -1216,7 +1216,7 @@ SECTIONS { .text.hot : {
 .text._ZN93_$LT$alloc..vec..Vec$LT$T$C$A$GT$$u20$as$u20$core..iter..traits..collect..Extend$LT$T$GT$$GT$6extend*
 .text._ZN94_$LT$alloc..vec..Vec$LT$T$GT$$u20$as$u20$core..convert..From$LT$$u5b$T$u3b$$u20$N$u5d$$GT$$GT$4from*
 .text._ZN9hashbrown3raw13RawTableInner16drop_inner_table*
-.text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$22insert_tagged_at_index*
+.text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$2*
 .text._ZN9hashbrown3raw21RawTable$LT$T$C$A$GT$7reserve*
 .text._ZN9hashbrown5table22HashTable$LT$T$C$A$GT$5entry*
 )
@@ -1351,7 +1351,7 @@ SECTIONS { .text.hot : {
 .text._ZN4core3ptr59drop_in_place$LT$serde_json..value..de..MapDeserializer$GT$*
 .text._ZN4core3ptr59drop_in_place$LT$trueup_host..manifest..fields..Checked$GT$*
 .text._ZN4core3ptr60drop_in_place$LT$$u5b$trueup_engine..lesson..Lesson$u5d$$GT$*
-.text._ZN4core3ptr60drop_in_place$LT$trueup_host..manifest..located..Located$GT$*
+.text._ZN4core3ptr60drop_in_place$LT$trueup_host..manifest..located..Locat*
 .text._ZN4core3ptr61drop_in_place$LT$$u5b$trueup_sdk..location..Declared$u5d$$GT$*
 .text._ZN4core3ptr61drop_in_place$LT$alloc..vec..Vec$LT$$LP$u32$C$u32$RP$$GT$$GT$*
 .text._ZN4core3ptr62drop_in_place$LT$$u5b$trueup_engine..finding..Finding$u5d$$GT$*

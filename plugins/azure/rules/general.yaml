@@ -296,20 +296,9 @@ rules:
   - path: "**/tags/*"
     secret: false
     why: Anyone who can see a resource can read its tags.
-  - path:
-      - "**/tags/*password"
-      - "**/tags/*Password"
-      - "**/tags/*PASSWORD"
-      - "**/tags/*passphrase"
-      - "**/tags/*secret"
-      - "**/tags/*token"
-      - "**/tags/*access*key"
-      - "**/tags/*account*key"
-      - "**/tags/*api*key"
-      - "**/tags/*private*key"
-      - "**/tags/*secret*key"
+  - path: ["**/tags/*password", "**/tags/*Password", "**/tags/*PASSWORD"]
     secret: compared
-    why: People put credentials in tags all the same.
+    why: People put passwords in tags all the same.
   - path: ["**/*labels", "**/annotations", "**/settings/*"]
     names: exact
     why: Azure keeps free-form names as they were written.

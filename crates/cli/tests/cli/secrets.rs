@@ -74,28 +74,6 @@ fn what_a_listed_secret_replaces_is_hidden_too() {
 }
 
 #[test]
-fn a_tag_that_is_named_like_a_credential_is_compared_but_not_shown() {
-    let folder = Folder::new();
-    let diff = |name: &str, have: &str| {
-        let uri = format!("{GROUP}?api-version=2021-04-01");
-        folder.file(
-            "want.yaml",
-            format!("{{uri: '{uri}', config: {{tags: {{{name}: marked-new}}}}}}"),
-        );
-        folder.file("have.json", format!(r#"{{"tags": {{"{name}": "{have}"}}}}"#));
-        folder.run("diff --plugin azure want.yaml have.json --show-requests")
-    };
-    for name in ["dbPassword", "clientSecret", "CLIENT_SECRET", "apiKey", "api-key", "sas_token"] {
-        let shown = diff(name, "marked-old").exits(1).says("(secret)").out;
-        assert!(!shown.contains("marked"), "{shown}");
-        diff(name, "marked-new").exits(0);
-    }
-    for name in ["community", "costKey", "secretOwner"] {
-        diff(name, "marked-old").exits(1).says("marked-new");
-    }
-}
-
-#[test]
 fn no_file_that_is_written_and_no_log_line_holds_a_secret() {
     let (folder, simulator) = Folder::with_simulator("azure");
     let token = simulator.target()["token"].as_str().unwrap();

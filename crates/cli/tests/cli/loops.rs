@@ -67,6 +67,24 @@ fn a_module_cannot_lift_a_guard_that_its_caller_has_set() {
 }
 
 #[test]
+fn a_slip_in_a_guard_is_a_mistake_even_where_another_value_would_win() {
+    let folder = Folder::new();
+    for (key, callers, own, place) in [
+        ("protect", "ture", "false", "site.yaml:3"),
+        ("protect", "''", "false", "site.yaml:3"),
+        ("protect", "true", "flase", "pool.yaml:1"),
+        ("replace", "0", "true", "site.yaml:3"),
+    ] {
+        let pool = format!("{{uri: /mgmt/tm/ltm/pool/a, {key}: {own}}}");
+        folder.file("pool.yaml", format!("{{format: 2, params: {{}}, resources: [{pool}]}}"));
+        let call = format!("{{module: pool.yaml, {key}: {callers}}}");
+        folder.file("site.yaml", format!("format: 2\n{TARGET}resources: [{call}]"));
+        let err = folder.run("validate site.yaml").exits(2).says("must be true or false").err;
+        assert!(err.starts_with(&format!("error: {place}")), "{err}");
+    }
+}
+
+#[test]
 fn an_undefined_name_a_new_key_in_format_1_and_a_huge_loop_are_mistakes() {
     let folder = Folder::new();
     for (start, resource, words) in [

@@ -338,6 +338,10 @@ impl<'u> Unfolder<'u> {
         for key in PASSED_ON {
             let Some(written) = entry.get(key) else { continue };
             let own = self.renderer.render_now(written, setting, form)?;
+            // A guard that loses to another value is not read again, so a slip in it would pass.
+            if matches!(key, "protect" | "replace") && !own.node().is_null() {
+                form.flag(own.node(), &format!("`{key}`"))?;
+            }
             if key == "depends_on" || key == "vouch_for" {
                 let names = passed_on.entry(key).or_insert(json!([])).as_array_mut()?;
                 names.extend(form::one_or_many(own.node()).map(Node::to_value));

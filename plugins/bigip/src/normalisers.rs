@@ -90,10 +90,11 @@ fn destination(text: &str, scope: &Scope) -> Option<String> {
 
 pub(crate) fn member_path(name: String, scope: &Scope) -> String {
     let path = if name.starts_with('/') { name } else { scope.own_path(&name) };
-    if address::is_plain_endpoint(split_leaf(&path).1) {
-        return path;
+    let (folder, leaf) = split_leaf(&path);
+    match address::endpoint(leaf, scope) {
+        Some(endpoint) if endpoint != leaf => [folder, "/", &endpoint].concat(),
+        _ => path,
     }
-    destination(&path, scope).unwrap_or(path)
 }
 
 fn translation(text: &str, scope: &Scope) -> Option<String> {

@@ -87,7 +87,7 @@ pub(crate) fn endpoint(text: &str, scope: &Scope) -> Option<String> {
 }
 
 /// Nearly all are an IPv4 address and a number, which has no other spelling.
-pub(crate) fn is_plain_endpoint(text: &str) -> bool {
+fn is_plain_endpoint(text: &str) -> bool {
     let port = text.bytes().skip_while(|byte| *byte != b':').nth(1);
     port != Some(b'0') && text.parse::<SocketAddrV4>().is_ok()
 }

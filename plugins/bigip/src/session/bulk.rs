@@ -45,7 +45,9 @@ impl Reader {
             }
             Ok(())
         };
-        let left = self.pages.read(client, collection, by_outermost, &mut answer)?;
+        let left = self
+            .pages
+            .read(client, collection, by_outermost, |_, positions, item| answer(positions, item))?;
         let absent = self.proven_absent(client, collection, &left)?;
         for (name, positions) in left.wanted.iter().filter(|(name, _)| !absent.contains(*name)) {
             // A holder that is too slow to read is not asked for again: its entries may do better.

@@ -83,7 +83,7 @@ impl Pages {
         client: &Client,
         collection: &str,
         mut wanted: Wanted<'w>,
-        mut found: impl FnMut(&[usize], Item<'_>) -> Result<()>,
+        mut found: impl FnMut(&str, &[usize], Item<'_>) -> Result<()>,
     ) -> Result<Left<'w>> {
         let (mut skip, mut total) = (0, None);
         let budget = wanted.len() * OBJECTS_PER_REQUEST;
@@ -107,8 +107,10 @@ impl Pages {
             let Ok(reply) = Doc::from_json("the reply", reply.body) else { break };
             let Some(Page { items, total_items }) = Page::of(reply.root()) else { break };
             for item in &items {
-                if let Some(positions) = item.full_path().and_then(|path| wanted.remove(path)) {
-                    found(&positions, *item)?;
+                if let Some(path) = item.full_path()
+                    && let Some(positions) = wanted.remove(path)
+                {
+                    found(path, &positions, *item)?;
                 }
             }
             skip += items.len();

@@ -202,8 +202,7 @@ impl Reader {
         let mut known = lock(&self.partitions);
         let unknown = names.filter(|name| !known.contains_key(*name));
         let unknown = unknown.map(|name| (name, Vec::new())).collect();
-        let learn = |_: &[usize], item: Item<'_>| {
-            let name = item.full_path().unwrap_or_default();
+        let learn = |name: &str, _: &[usize], item: Item<'_>| {
             known.insert(name.to_owned(), parse(Some(item.text.as_bytes()))?);
             Ok(())
         };
